@@ -1,0 +1,29 @@
+"""Figures in writing. Money is whole pico-dollars inside, and a decimal string outside."""
+
+PICO = 10**12
+
+
+def usd(pico: int) -> str:
+    """The exact amount, such as "0.0182692"."""
+    whole, fraction = divmod(pico, PICO)
+    return f"{whole}.{fraction:012}".rstrip("0").rstrip(".")
+
+
+def dollars(pico: int) -> str:
+    """The amount for people to read: to the cent, or to four places if it is under ten cents."""
+    places = 4 if 0 < pico < PICO // 10 else 2
+    unit = 10 ** (12 - places)
+    whole, fraction = divmod((pico + unit // 2) // unit, 10**places)
+    return f"${whole:,}.{fraction:0{places}}"
+
+
+def compact(count: int) -> str:
+    """A count in a few characters, such as 9,876 or 12.3M."""
+    for unit, suffix in ((10**12, "T"), (10**9, "B"), (10**6, "M")):
+        if count >= unit - unit // 20_000:
+            return f"{count / unit:.1f}{suffix}"
+    return f"{count / 1000:.1f}K" if count >= 10_000 else f"{count:,}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)

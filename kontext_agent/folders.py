@@ -1,0 +1,79 @@
+"""Where this user's settings and state are kept."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import platformdirs
+
+APP = "kontext-agent"
+
+
+class Folders(NamedTuple):
+    config: Path
+    state: Path
+    system: Path
+
+    @classmethod
+    def of_user(cls) -> Self:
+        system = Path(os.environ.get("KONTEXT_AGENT_SYSTEM_DIR") or _system_folder())
+        if home := os.environ.get("KONTEXT_AGENT_HOME"):
+            folder = Path(os.path.abspath(os.path.expanduser(home)))
+            return cls(folder, folder, system)
+        return cls(platformdirs.user_config_path(APP), platformdirs.user_state_path(APP), system)
+
+    def create(self) -> None:
+        for folder in (self.config, self.state, self.spool):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    @property
+    def settings(self) -> Path:
+        return self.config / "settings.toml"
+
+    @property
+    def system_settings(self) -> Path:
+        return self.system / "settings.toml"
+
+    @property
+    def credentials(self) -> Path:
+        return self.config / "credentials.json"
+
+    @property
+    def prices(self) -> Path:
+        return self.config / "prices.toml"
+
+    @property
+    def ledger(self) -> Path:
+        return self.state / "ledger.sqlite3"
+
+    @property
+    def collector_ledger(self) -> Path:
+        return self.state / "collector.sqlite3"
+
+    @property
+    def register(self) -> Path:
+        """The registered transcripts, kept outside the ledger so that it can be rebuilt."""
+        return self.state / "register.jsonl"
+
+    @property
+    def spool(self) -> Path:
+        return self.state / "spool"
+
+    @property
+    def daemon_lock(self) -> Path:
+        return self.state / "daemon.lock"
+
+    @property
+    def service_marker(self) -> Path:
+        """While this exists, hooks leave the starting of the daemon to the service manager."""
+        return self.state / "service"
+
+    @property
+    def log(self) -> Path:
+        return self.state / "daemon.log"
+
+
+def _system_folder() -> str:
+    if os.uname().sysname == "Darwin":
+        return f"/Library/Application Support/{APP}"
+    return f"/etc/{APP}"

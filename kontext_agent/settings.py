@@ -1,0 +1,132 @@
+"""The user's settings, over the system-wide ones, and the tokens for collectors."""
+
+import getpass
+import ipaddress
+import os
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from kontext_agent.errors import KontextError
+from kontext_agent.files import plain_keys, read_toml, replace_file
+from kontext_agent.folders import Folders
+
+Label = Annotated[str, Meta(min_length=1, max_length=100)]
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no account
+        return f"uid-{os.getuid()}"
+
+
+class Settings(Struct, frozen=True):
+    collector: str = ""
+    allow_http: bool = False
+    person: Label = field(default_factory=_login_name)
+    device: Label = field(default_factory=lambda: os.uname().nodename)
+    proxy: str = ""
+    ca_bundle: str = ""
+    send_project: bool = False
+    exclude: tuple[str, ...] = ()
+    retention_days: Annotated[int, Meta(ge=0, le=36_500)] = 0
+    discover: bool = False
+    watch: bool = True
+    idle_exit_minutes: Annotated[float, Meta(gt=0, le=10**6)] = 120
+
+
+def load_settings(folders: Folders, checking_collector: bool = True) -> Settings:
+    values = _read(folders.system_settings) | _read(folders.settings)
+    settings = Settings(**values)
+    if settings.collector and checking_collector:
+        url = collector_url(settings.collector, settings.allow_http)
+        settings = msgspec.structs.replace(settings, collector=url)
+    return settings
+
+
+def save_settings(folders: Folders, changes: dict[str, Any]) -> None:
+    """Change some settings, keeping the rest of the file as the user wrote it."""
+    import tomlkit
+
+    path = folders.settings
+    spellings = {key.lower().replace("-", "_"): key for key in read_toml(path)}
+    document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
+    for key, value in changes.items():
+        _checked(key, value, path)
+        document[spellings.get(key, key)] = value
+    folders.create()
+    replace_file(path, tomlkit.dumps(document).encode())
+
+
+def collector_url(text: str, allow_http: bool) -> str:
+    """The collector's address in its one spelling, if it is safe to send a token there."""
+    try:
+        url = urlsplit(text.strip())
+        valid = url.scheme in ("http", "https") and url.hostname and url.port != 0
+    except ValueError:
+        valid = False
+    if not valid or url.username or url.query or url.fragment:
+        raise KontextError("`collector` must be an address such as https://kontext.example.com")
+    if url.scheme == "http" and not allow_http and not is_loopback(url.hostname or ""):
+        raise KontextError(
+            f"`collector` is {text}, and plain HTTP would expose the token. Use https, or accept"
+            " the risk with `connect --allow-http` or `allow_http = true`."
+        )
+    return f"{url.scheme}://{url.netloc.lower()}{url.path.rstrip('/')}"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def load_token(folders: Folders, collector: str) -> str:
+    """The token given for this collector, or "". A token is never sent to any other."""
+    try:
+        tokens = msgspec.json.decode(folders.credentials.read_bytes(), type=dict[str, str])
+    except FileNotFoundError:
+        return ""
+    except (OSError, msgspec.DecodeError, UnicodeDecodeError):
+        fix = "Run `kontext-agent connect` again."
+        raise KontextError(f"{folders.credentials} cannot be read. {fix}") from None
+    return tokens.get(collector, "")
+
+
+def save_token(folders: Folders, collector: str, token: str) -> None:
+    folders.create()
+    replace_file(folders.credentials, msgspec.json.encode({collector: token}))
+
+
+def _read(path: Path) -> dict[str, Any]:
+    table = plain_keys(read_toml(path), path)
+    return {key: _checked(key, value, path) for key, value in table.items()}
+
+
+def _checked(key: str, value: Any, path: Path) -> Any:
+    if key not in Settings.__struct_fields__:
+        known = ", ".join(Settings.__struct_fields__)
+        raise KontextError(f"{path}: there is no setting {key!r}. The settings are {known}.")
+    try:
+        value = msgspec.convert(value, Settings.__annotations__[key])
+    except msgspec.ValidationError as error:
+        raise KontextError(f"{path}: `{key}` has a wrong value. {error}") from None
+    if key == "exclude":
+        return tuple(_absolute(key, folder, path) for folder in value)
+    if key == "ca_bundle" and value:
+        return _absolute(key, value, path)
+    if key == "proxy" and value and not value.startswith(("http://", "https://", "socks5")):
+        raise KontextError(f"{path}: `proxy` must start with http://, https:// or socks5://")
+    return value
+
+
+def _absolute(key: str, name: str, path: Path) -> str:
+    expanded = os.path.expanduser(name)
+    if not os.path.isabs(expanded) or not expanded.isprintable():
+        raise KontextError(f"{path}: `{key}` has {name!r}. Give a path that starts with / or ~.")
+    return os.path.normpath(expanded)

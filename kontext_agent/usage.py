@@ -1,0 +1,183 @@
+"""The request and its merge: the vocabulary that everything else speaks.
+
+`merge` is idempotent, commutative and associative, because each field takes a maximum, a minimum or
+a union. Rereads, forks, late counts, resent batches and copied homes all rest on that.
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+MAX_COUNT = 10**9
+MAX_TIMESTAMP = 4_102_444_800_000  # the year 2100
+MAX_NAME_BYTES = 256
+MAX_LINKS = 512
+MAX_PARTS = 128
+FALLBACK_COUNTER = "chars/4"
+
+Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
+Timestamp = Annotated[int, Meta(ge=0, le=MAX_TIMESTAMP, description="Unix time in milliseconds.")]
+Name = Annotated[str, Meta(max_length=MAX_NAME_BYTES, pattern=r"^[^\x00]*$")]
+
+Kind = Literal["chat", "compaction", "tool"]
+Source = Literal["instructions", "definitions", "user", "output", "tool", "oversized", "remainder"]
+RebuildCause = Literal["idle", "model_switch", "tools_changed", "unknown"]
+
+
+class Tokens(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
+    """Four counts that do not overlap. An unknown count is None, never 0."""
+
+    input: Count | None = None
+    cache_read: Count | None = None
+    cache_write: Count | None = None
+    output: Count | None = None
+
+
+class Link(Struct, frozen=True, gc=False, order=True, array_like=True, forbid_unknown_fields=True):
+    """A tool call that a request wrote, or whose result it read."""
+
+    id: Name
+    name: Name
+
+
+class Part(Struct, frozen=True, gc=False, order=True, array_like=True, forbid_unknown_fields=True):
+    """One source's tokens in a prompt: read from the cache, sent again, or new."""
+
+    source: Source
+    name: Name
+    cached: Count
+    resent: Count
+    new: Count
+
+    @property
+    def size(self) -> int:
+        return self.cached + self.resent + self.new
+
+
+class Breakdown(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
+    """What filled a request's prompt, as inferred with the named counter."""
+
+    counter: Name
+    parts: Annotated[tuple[Part, ...], Meta(max_length=MAX_PARTS)]
+    rebuild: RebuildCause | None = None
+
+
+Links = Annotated[tuple[Link, ...], Meta(max_length=MAX_LINKS)]
+
+
+class Request(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
+    """One model response, or one sighting of it. A name that is not known is empty."""
+
+    id: Annotated[Name, Meta(min_length=1)]
+    agent: Name
+    kind: Kind
+    model: Name
+    timestamp: Timestamp
+    tokens: Tokens
+    # The part of cache_write that lasts an hour; None if the durations are not known.
+    cache_write_1h: Count | None = None
+    # The output count is a floor: the stream's final count never reached the transcript.
+    provisional: bool = False
+    tier: Name = ""
+    session_id: Name = ""
+    subagent_id: Name = ""
+    subagent_type: Name = ""
+    project: Name = ""
+    # The transcript only inherited this request, so it has the weaker claim to own it.
+    copied: bool = False
+    calls: Links = ()
+    reads: Links = ()
+    breakdown: Breakdown | None = None
+
+    @property
+    def complete(self) -> bool:
+        tokens = self.tokens
+        counts = (tokens.input, tokens.cache_read, tokens.cache_write, tokens.output)
+        return not self.provisional and None not in counts
+
+    @property
+    def prompt(self) -> int | None:
+        """The size of the whole prompt, if it is known."""
+        tokens = self.tokens
+        if tokens.input is None or tokens.cache_read is None:
+            return None
+        if tokens.cache_write is None and self.cache_write_1h is None:
+            return None
+        # A format with no count of cache writes has them inside its input.
+        return tokens.input + tokens.cache_read + (tokens.cache_write or 0)
+
+
+def merge(a: Request, b: Request) -> Request:
+    """Combine two sightings of one request."""
+    if a == b:
+        return a
+    writer = max(a, b, key=_cache_write_rank)
+    finisher = max(a, b, key=_output_rank)
+    owner = min(a, b, key=_ownership_rank)
+    return Request(
+        id=a.id,
+        agent=max(a.agent, b.agent),
+        kind=max(a.kind, b.kind),  # alphabetical order is also the order of precedence
+        model=max(a.model, b.model),
+        timestamp=min(a.timestamp, b.timestamp, key=lambda time: time or MAX_TIMESTAMP + 1),
+        tokens=Tokens(
+            input=max(a.tokens.input, b.tokens.input, key=_count_rank),
+            cache_read=max(a.tokens.cache_read, b.tokens.cache_read, key=_count_rank),
+            cache_write=writer.tokens.cache_write,
+            output=finisher.tokens.output,
+        ),
+        cache_write_1h=writer.cache_write_1h,
+        provisional=finisher.provisional,
+        tier=max(a.tier, b.tier),
+        session_id=owner.session_id,
+        subagent_id=owner.subagent_id,
+        subagent_type=owner.subagent_type,
+        project=owner.project,
+        copied=owner.copied,
+        calls=unite(a.calls + b.calls),
+        reads=unite(a.reads + b.reads),
+        breakdown=max(a.breakdown, b.breakdown, key=_breakdown_rank),
+    )
+
+
+def unite(links: tuple[Link, ...]) -> tuple[Link, ...]:
+    """The links in their one canonical form: by id, each once, named where any sighting was."""
+    if len(links) < 2:
+        return links
+    return tuple({link.id: link for link in sorted(links)}.values())[:MAX_LINKS]
+
+
+def _count_rank(count: int | None) -> int:
+    return -1 if count is None else count
+
+
+def _cache_write_rank(request: Request) -> tuple[int, int]:
+    return _count_rank(request.tokens.cache_write), _count_rank(request.cache_write_1h)
+
+
+def _output_rank(request: Request) -> tuple[bool, bool, int]:
+    output = request.tokens.output
+    return output is not None, not request.provisional, output or 0
+
+
+def _ownership_rank(request: Request) -> tuple[object, ...]:
+    """Originals come before copies, main threads before subagents, known names before none."""
+    return (
+        request.copied,
+        bool(request.subagent_id),
+        (not request.session_id, request.session_id),
+        request.subagent_id,
+        (not request.subagent_type, request.subagent_type),
+        (not request.project, request.project),
+    )
+
+
+def _breakdown_rank(breakdown: Breakdown | None) -> tuple[object, ...]:
+    """The better counter wins, then the later counts, then the breakdown that explains more."""
+    if breakdown is None:
+        return ()
+    parts = breakdown.parts
+    unexplained = sum(part.size for part in parts if part.source == "remainder")
+    size = sum(part.size for part in parts)
+    quality = (breakdown.counter != FALLBACK_COUNTER, size, -unexplained, len(parts))
+    return quality, breakdown.counter, parts, breakdown.rebuild or ""
