@@ -1,0 +1,1 @@
+"""Lines in, requests out. Nothing in this package does I/O."""

@@ -1,0 +1,34 @@
+"""Claude Code: one transcript a session, and one for each subagent in a folder beside it."""
+
+import glob
+import re
+from pathlib import PurePath
+
+from kontext_agent.transcripts.agent import Agent
+from kontext_agent.transcripts.claude_code.contents import contents
+from kontext_agent.transcripts.claude_code.reader import NAME, ClaudeCodeReader
+
+
+def _moves(path: PurePath) -> list[str]:
+    """Entering a worktree moves a session to another project; Workflow agents sit deeper."""
+    name = glob.escape(path.name)
+    for folder in path.parents:
+        if folder.name == "subagents":
+            return [f"projects/*/{glob.escape(folder.parent.name)}/subagents/**/{name}"]
+    return [f"projects/*/{name}"]
+
+
+CLAUDE_CODE = Agent(
+    name=NAME,
+    title="Claude Code",
+    home_variable="CLAUDE_CONFIG_DIR",
+    home_folder=".claude",
+    roots=("projects",),
+    cache_minutes=5,
+    reader=ClaudeCodeReader,
+    contents=contents,
+    recognises=lambda head: bool(re.search(rb'"(?:parentUuid|sessionId|leafUuid)"\s*:', head)),
+    moves=_moves,
+    subagent_path=lambda path, agent: path.parent / path.stem / f"subagents/agent-{agent}.jsonl",
+    subagent_label=lambda path: (path.with_suffix(".meta.json"), "agentType"),
+)

@@ -1,0 +1,119 @@
+"""Which response a line descends from, and which tool results are still unread.
+
+Lines form a tree through `parentUuid`. Keeping the whole tree would make the saved state grow with
+the session, so only three things are kept: the newest lines, the lines of responses whose results
+are unread, and the places where the user's turns began, to which a rewind returns.
+"""
+
+from itertools import islice
+from typing import TypeVar
+
+from msgspec import Struct
+
+from kontext_agent.usage import MAX_LINKS, Link, unite
+
+RECENT_LINES = 16
+MAX_LINES = 256
+TRIM_EVERY = 48
+MAX_TURNS = 16
+MAX_UNREAD = 32
+
+Value = TypeVar("Value")
+
+
+class Unread(Struct, array_like=True, gc=False):
+    """The calls of one response, until a later response reads their results."""
+
+    names: dict[str, str] = {}
+    answered: list[Link] = []
+    # A line was lost while a result was due, so every call is taken as answered.
+    presumed: bool = False
+
+
+class Chain(Struct, omit_defaults=True):
+    lines: dict[str, str] = {}  # a line's uuid → the nearest response above it, or ""
+    turns: dict[str, str] = {}  # the same, for the parents of prompts
+    unread: dict[str, Unread] = {}
+    newest: str = ""
+    gap: bool = False
+    trim_at: int = TRIM_EVERY
+
+    def above(self, parent: str | None) -> str:
+        """The response that a child of this line follows."""
+        if parent is None:
+            return ""
+        response = self.lines.get(parent)
+        if response is None:
+            return self.newest if self.gap else self.turns.get(parent, "")
+        return response
+
+    def place(self, uuid: str | None, response: str) -> None:
+        if uuid and len(uuid) <= 64:
+            self.lines[uuid] = response
+            if len(self.lines) > self.trim_at:
+                self._trim()
+
+    def begin_turn(self, parent: str | None) -> str:
+        if parent is None:
+            return ""
+        if parent not in self.lines:
+            return self.turns.get(parent, "")
+        self.turns[parent] = self.lines[parent]
+        _drop_oldest(self.turns, MAX_TURNS)
+        return self.lines[parent]
+
+    def call(self, response: str, link: Link) -> None:
+        unread = self.unread.get(response) or self._expect(response)
+        if len(unread.names) < MAX_LINKS:
+            unread.names[link.id] = link.name
+
+    def answer(self, call_id: str, parent: str | None) -> str:
+        """Note a call's result, and return the response that made the call."""
+        response = self.above(parent)
+        unread = self.unread.get(response)
+        if unread is None or call_id not in unread.names:
+            callers = (key for key in reversed(self.unread) if call_id in self.unread[key].names)
+            if caller := next(callers, None):
+                response = caller
+            elif parent in self.lines and not self.gap and response:
+                return response  # a repeat of a result that was already read
+            else:
+                # The call's own line is lost, or lies in another file.
+                response = response if unread and unread.presumed else f"before {call_id}"
+                self.call(response, Link(call_id, ""))
+            unread = self.unread[response]
+        if len(unread.answered) < MAX_LINKS:
+            unread.answered.append(Link(call_id, unread.names.get(call_id, "")))
+        return response
+
+    def results(self, response: str) -> tuple[Link, ...]:
+        """What the response after this one reads."""
+        unread = self.unread.get(response)
+        if unread is None:
+            return ()
+        if unread.presumed:
+            return unite(tuple(Link(*call) for call in unread.names.items()))
+        return unite(tuple(unread.answered))
+
+    def bridge_gap(self) -> None:
+        self.gap = True
+        unread = self.unread.get(self.newest)
+        if unread and len(unread.answered) < len(unread.names):
+            unread.presumed = True
+
+    def _expect(self, response: str) -> Unread:
+        unread = self.unread[response] = Unread()
+        if len(self.unread) > MAX_UNREAD:
+            _drop_oldest(self.unread, MAX_UNREAD)
+        return unread
+
+    def _trim(self) -> None:
+        lines, unread = list(self.lines.items()), self.unread
+        needed = [line for line in lines[:-RECENT_LINES] if line[1] in unread]
+        self.lines = dict(needed[-MAX_LINES:] + lines[-RECENT_LINES:])
+        self.trim_at = len(self.lines) + TRIM_EVERY
+
+
+def _drop_oldest(entries: dict[str, Value], limit: int) -> None:
+    for key in list(islice(entries, max(len(entries) - limit, 0))):
+        del entries[key]

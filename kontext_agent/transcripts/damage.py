@@ -1,0 +1,82 @@
+"""Getting what can be got from a line that does not decode as one record."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Literal, TypeVar
+
+import msgspec
+
+Record = TypeVar("Record")
+Damage = Literal["malformed", "joined", "unexpected_shape", "too_deep", "too_long"]
+
+# Each false start may cost a pass over the line, so a hopeless line is given up.
+MAX_FALSE_STARTS = 64
+
+_ESCAPE = re.compile(
+    rb"\\(?:\\|u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
+    rb"|(u[dD][89a-fA-F][0-9a-fA-F]{2}))"
+)
+_OPENING = re.compile(r'\{\s*"')
+_INSIDE_PARENT = re.compile(r"\s*[,\]}]")
+_MEASURER = json.JSONDecoder(object_pairs_hook=lambda pairs: None, parse_int=len, strict=False)
+
+
+def salvage(
+    line: bytes, decoder: msgspec.json.Decoder[Record]
+) -> Iterator[tuple[Record | None, Damage | None]]:
+    """Yield the line's whole records in order, with None where something was lost."""
+    line = _repair_text(line)
+    if not line:
+        return
+    record, damage = _decode(line, decoder)
+    if damage in (None, "too_deep"):
+        yield record, damage
+        return
+    for number, piece in enumerate(_split(line)):
+        if piece is None:
+            yield None, "malformed"
+        else:
+            record, damage = _decode(piece, decoder)
+            yield record, damage or ("joined" if number == 1 else None)
+
+
+def _decode(
+    text: bytes, decoder: msgspec.json.Decoder[Record]
+) -> tuple[Record | None, Damage | None]:
+    try:
+        return decoder.decode(text), None
+    except msgspec.ValidationError:
+        return None, "unexpected_shape"
+    except msgspec.DecodeError:
+        return None, "malformed"
+    except RecursionError:
+        return None, "too_deep"
+
+
+def _repair_text(line: bytes) -> bytes:
+    """Replace what is not Unicode, such as half an emoji where output was cut short."""
+    if not line.isascii():
+        line = line.decode("utf-8-sig", errors="replace").encode()
+    return _ESCAPE.sub(lambda escape: b"?" if escape[1] else escape[0], line).strip()
+
+
+def _split(line: bytes) -> Iterator[bytes | None]:
+    """The objects that stand on their own in a line, and None for each stretch between them."""
+    text = line.decode("latin-1")  # one character a byte, so that offsets agree
+    position = settled = false_starts = 0
+    while false_starts < MAX_FALSE_STARTS and (opening := _OPENING.search(text, position)):
+        start = opening.start()
+        try:
+            position = _MEASURER.raw_decode(text, start)[1]
+        except (ValueError, RecursionError):
+            position, false_starts = start + 1, false_starts + 1
+            continue
+        if _INSIDE_PARENT.match(text, position):
+            continue  # part of a torn record, and perhaps a quotation of another
+        if line[settled:start].strip():
+            yield None
+        yield line[start:position]
+        settled = position
+    if settled < len(line):
+        yield None
