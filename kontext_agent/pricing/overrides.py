@@ -1,0 +1,84 @@
+"""Rates that people write, in TOML and in dollars per million tokens."""
+
+import zlib
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from kontext_agent.clock import milliseconds
+from kontext_agent.errors import KontextError
+from kontext_agent.files import plain_keys, read_toml
+from kontext_agent.pricing.cost import LongContext, Rates
+from kontext_agent.pricing.table import Catalogue, Period
+
+# At this rate the largest possible request still fits a 64-bit cost.
+MAX_RATE = 2_000
+
+
+def read_overrides(path: Path) -> Catalogue:
+    document = plain_keys(read_toml(path), path)
+    entries = document.pop("price", [])
+    if document or not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
+        raise KontextError(f"{path}: each rate goes under a [[price]] heading.")
+    models: dict[str, list[Period]] = {}
+    for number, written in enumerate(entries, 1):
+        entry = plain_keys(written, path)
+        model = entry.pop("model", None)
+        if not isinstance(model, str) or not model.strip():
+            raise KontextError(f"{path}: price {number} needs a `model`.")
+        place = f"{path}: price {number} ({model!r})"
+        period = _period(entry, place)
+        periods = models.setdefault(model.strip(), [])
+        if any(other.since == period.since for other in periods):
+            raise KontextError(f"{place} repeats an earlier one. Give it another `since`.")
+        periods.append(period)
+    digest = zlib.crc32(msgspec.json.encode(models, order="sorted"))
+    return Catalogue(f"user-{digest:08x}", models)
+
+
+def _period(entry: dict[str, Any], place: str) -> Period:
+    since = _start(entry.pop("since"), place) if "since" in entry else 0
+    source = str(entry.pop("source", "your prices.toml"))
+    long_context = None
+    if "long_context" in entry:
+        tier = entry.pop("long_context")
+        tier = plain_keys(tier, place) if isinstance(tier, dict) else {}
+        above = tier.pop("above", None)
+        if type(above) is not int or not 0 < above < 2**32:
+            raise KontextError(f"{place}: `long_context` needs `above`, a number of tokens.")
+        long_context = LongContext(above, _rates(tier, place))
+    return Period(source, _rates(entry, place), long_context, since)
+
+
+def _start(value: Any, place: str) -> int:
+    try:
+        day = date.fromisoformat(str(value).strip())
+    except ValueError:
+        raise KontextError(f"{place}: `since` is {value!r}. Write it as 2026-12-31.") from None
+    return milliseconds(datetime(day.year, day.month, day.day, tzinfo=UTC))
+
+
+def _rates(entry: dict[str, Any], place: str) -> Rates:
+    if unknown := sorted(entry.keys() - set(Rates.__struct_fields__)):
+        known = ", ".join(Rates.__struct_fields__)
+        raise KontextError(f"{place}: there is no rate {unknown[0]!r}. The rates are {known}.")
+    needed = ["input", "output"] + ["cache_write"] * ("cache_write_1h" in entry)
+    if missing := [name for name in needed if name not in entry]:
+        raise KontextError(f"{place} needs `{missing[0]}`.")
+    return Rates(**{name: pico_per_token(n, f"{place}: `{name}`") for name, n in entry.items()})
+
+
+def pico_per_token(dollars_per_million: object, place: str) -> int:
+    try:
+        pico = Decimal(str(dollars_per_million).strip().removeprefix("$")) * 10**6
+        if 0 <= pico <= MAX_RATE * 10**6 and pico == int(pico):
+            return int(pico)
+    except ArithmeticError:
+        pass
+    raise KontextError(
+        f"{place} is {dollars_per_million!r}. Give dollars per million tokens, such as 1.25:"
+        f" from 0 to {MAX_RATE}, with at most six decimals."
+    )

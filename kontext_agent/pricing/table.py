@@ -1,0 +1,75 @@
+"""Which price a model had at a given time."""
+
+import re
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+
+import msgspec
+from msgspec import Struct
+
+from kontext_agent.pricing.cost import LongContext, Price, Rates
+
+SHIPPED = Path(__file__).with_name("table.json")
+
+_DECORATED = re.compile(
+    r"(?:(?:[a-z-]+\.)?(?:anthropic|openai)\.)?(?P<name>.*?)"
+    r"(?:[-@]\d{8}|-\d{4}-\d\d-\d\d)?(?:-v1(?::0)?)?(?:\[1m\])?"
+)
+
+
+class Period(Struct, frozen=True, omit_defaults=True):
+    """A model's rates from the start of a day in UTC, until the next period's."""
+
+    source: str
+    rates: Rates
+    long_context: LongContext | None = None
+    since: int = 0
+
+
+class Catalogue(Struct, frozen=True):
+    version: str
+    models: dict[str, list[Period]]
+    aliases: dict[str, str] = {}
+
+
+class PriceTable:
+    """The shipped catalogue, under the user's own rates."""
+
+    def __init__(self, shipped: Catalogue, own: Catalogue | None = None) -> None:
+        self.version = shipped.version
+        self.aliases = shipped.aliases
+        self.models: dict[str, list[tuple[Period, Price]]] = {}
+        for catalogue in filter(None, (shipped, own)):
+            for written, periods in catalogue.models.items():
+                name = self.aliases.get(written, written)
+                start = min(period.since for period in periods)
+                earlier = [entry for entry in self.models.get(name, []) if entry[0].since < start]
+                self.models[name] = earlier + [
+                    (period, Price(catalogue.version, period.rates, period.long_context))
+                    for period in sorted(periods, key=lambda period: period.since)
+                ]
+
+    @classmethod
+    def load(cls, own_file: Path | None = None) -> Self:
+        shipped = msgspec.json.decode(SHIPPED.read_bytes(), type=Catalogue)
+        if own_file is None or not own_file.exists():
+            return cls(shipped)
+        from kontext_agent.pricing.overrides import read_overrides
+
+        return cls(shipped, read_overrides(own_file))
+
+    def price(self, model: str, timestamp: int) -> Price | None:
+        # A user's rate for a name as written, say one region's, comes before the base name's.
+        for name in (model, base_name(model)):
+            for period, price in reversed(self.models.get(self.aliases.get(name, name), ())):
+                if period.since <= timestamp:
+                    return price
+        return None
+
+
+@lru_cache(maxsize=1024)
+def base_name(model: str) -> str:
+    """The name without a Bedrock prefix, a date, a version or a context-size suffix."""
+    match = _DECORATED.fullmatch(model)
+    return match["name"] if match else model
