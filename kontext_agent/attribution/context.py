@@ -1,0 +1,181 @@
+"""A request's breakdown, from its forerunner's breakdown and the weights of what entered since.
+
+The provider's counts give the totals: the size of the prompt, its growth and its cached part.
+Weights only split them.
+"""
+
+from collections import Counter as Tally
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kontext_agent.attribution.shares import apportion, fit
+from kontext_agent.clock import HOUR, MINUTE
+from kontext_agent.usage import (
+    MAX_COUNT,
+    MAX_LINKS,
+    MAX_PARTS,
+    Breakdown,
+    Part,
+    RebuildCause,
+    Request,
+    Source,
+)
+
+# The tokens of one result beyond this many are tracked apart, as what a cap would have saved.
+RESULT_CAP = 10_000
+# Fewer resent tokens than this are the ordinary uncached tail of a prompt.
+MIN_REBUILD = 2_048
+
+Sizes = dict[tuple[Source, str], int]
+
+_PREAMBLE = ("instructions", "definitions")
+_OUTPUT: tuple[Source, str] = ("output", "")
+_REMAINDER: tuple[Source, str] = ("remainder", "")
+
+
+class Entrant(Struct, frozen=True, array_like=True):
+    source: Source
+    name: str
+    key: str  # tells two results of one tool apart
+    weight: int
+
+
+class Step(Struct, omit_defaults=True):
+    """What happened to the context just before a request."""
+
+    id: str
+    follows: str
+    entrants: list[Entrant]
+    output_weight: int
+    definitions: dict[str, int]
+    tools_changed: bool
+    restarts: bool
+    inherited: bool
+
+    def absorbing(self, skipped: Self) -> Self:
+        entrants = list(dict.fromkeys(skipped.entrants + self.entrants))
+        return replace(
+            self,
+            follows=skipped.follows,
+            entrants=entrants[-MAX_LINKS:],
+            output_weight=skipped.output_weight,
+            tools_changed=self.tools_changed or skipped.tools_changed,
+            restarts=self.restarts or skipped.restarts,
+            inherited=self.inherited or skipped.inherited,
+        )
+
+
+def break_down(
+    request: Request, step: Step, before: Request | None, counter: str, cache_minutes: int
+) -> Breakdown | None:
+    prompt = request.prompt
+    if prompt is None or prompt > MAX_COUNT:
+        return None
+    if not (before and before.breakdown and before.breakdown.counter == counter):
+        unseen = step.inherited or step.follows
+        new = _start(prompt, step, {}, "remainder" if unseen else "instructions")
+        return Breakdown(counter, _lay_out(request, {}, new))
+
+    carried: Sizes = {
+        (part.source, part.name): part.size
+        for part in before.breakdown.parts
+        if part.source != "definitions" or part.name in step.definitions
+    }
+    # Not every version marks compaction, but a prompt that halves has been through it.
+    if step.restarts or prompt < sum(carried.values()) // 2:
+        carried = fit({key: size for key, size in carried.items() if key[0] in _PREAMBLE}, prompt)
+        new = _start(prompt - sum(carried.values()), step, carried, "remainder")
+        return Breakdown(counter, _lay_out(request, carried, new))
+
+    carried = _shrink(carried, prompt)
+    parts = _lay_out(request, carried, _grow(prompt - sum(carried.values()), step, carried, before))
+    cause = _rebuild_cause(request, before, step, cache_minutes)
+    resent = sum(part.resent for part in parts)
+    rebuilt = resent >= MIN_REBUILD and (cause != "unknown" or resent * 2 > sum(carried.values()))
+    return Breakdown(counter, parts, cause if rebuilt else None)
+
+
+def _weights(step: Step, carried: Sizes) -> dict[Entrant, int]:
+    loaded = [
+        Entrant("definitions", server, "", weight)
+        for server, weight in step.definitions.items()
+        if ("definitions", server) not in carried
+    ]
+    return {entrant: entrant.weight or 1 for entrant in loaded + step.entrants}
+
+
+def _start(room: int, step: Step, carried: Sizes, filler: Source) -> Sizes:
+    """At a context's start there is no growth to split, so what is seen is taken at its weight."""
+    new = _by_source(fit(_weights(step, carried), room))
+    new[filler, ""] += room - sum(new.values())
+    return new
+
+
+def _grow(growth: int, step: Step, carried: Sizes, before: Request) -> Sizes:
+    weights = _weights(step, carried)
+    output = min(before.tokens.output or 0, growth)
+    if before.provisional or before.tokens.output is None:
+        output = 0
+        weights[Entrant("output", "", "", 0)] = step.output_weight
+    new = _by_source(apportion(growth - output, weights))
+    new[_OUTPUT] += output
+    new[_REMAINDER] += growth - sum(new.values())
+    return new
+
+
+def _shrink(carried: Sizes, prompt: int) -> Sizes:
+    """Providers drop old reasoning first. Any further loss is spread over the conversation."""
+    excess = sum(carried.values()) - prompt
+    if excess <= 0:
+        return carried
+    carried = carried | {_OUTPUT: max(carried.get(_OUTPUT, 0) - excess, 0)}
+    return _preamble_first(carried, prompt)
+
+
+def _preamble_first(sizes: Sizes, room: int) -> Sizes:
+    preamble = fit({key: size for key, size in sizes.items() if key[0] in _PREAMBLE}, room)
+    rest = {key: size for key, size in sizes.items() if key not in preamble}
+    return preamble | fit(rest, room - sum(preamble.values()))
+
+
+def _by_source(sizes: dict[Entrant, int]) -> Tally[tuple[Source, str]]:
+    new: Tally[tuple[Source, str]] = Tally()
+    for entrant, size in sizes.items():
+        excess = max(size - RESULT_CAP, 0) if entrant.source == "tool" else 0
+        new[entrant.source, entrant.name] += size - excess
+        new["oversized", entrant.name] += excess
+    return new
+
+
+def _lay_out(request: Request, carried: Sizes, new: Sizes) -> tuple[Part, ...]:
+    """A cache holds the start of the prompt: the preamble, then the conversation, then the new."""
+    cached = request.tokens.cache_read or 0
+    old_cached = _preamble_first(carried, cached)
+    new_cached = _preamble_first(new, cached - sum(old_cached.values()))
+    parts = []
+    for key in carried | new:
+        old, fresh = old_cached.get(key, 0), new_cached.get(key, 0)
+        sizes = (old + fresh, carried.get(key, 0) - old, new.get(key, 0) - fresh)
+        if any(sizes):
+            parts.append(Part(*key, *sizes))
+    return tuple(sorted(parts if len(parts) <= MAX_PARTS else _fold_smallest(parts)))
+
+
+def _fold_smallest(parts: list[Part]) -> list[Part]:
+    parts.sort(key=lambda p: (p.source == "remainder", -p.size))
+    kept, folded = parts[: MAX_PARTS - 1], parts[MAX_PARTS - 1 :]
+    cached, resent, new = map(sum, zip(*((p.cached, p.resent, p.new) for p in folded), strict=True))
+    return [*kept, Part(*_REMAINDER, cached, resent, new)]
+
+
+def _rebuild_cause(
+    request: Request, before: Request, step: Step, cache_minutes: int
+) -> RebuildCause:
+    long_lived = before.cache_write_1h or request.cache_write_1h
+    if request.model != before.model:
+        return "model_switch"
+    if request.timestamp - before.timestamp > (HOUR if long_lived else cache_minutes * MINUTE):
+        return "idle"
+    return "tools_changed" if step.tools_changed else "unknown"
