@@ -1,0 +1,114 @@
+"""A request as the ledger holds it: with its owner and its price."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from kontext_agent.clock import iso
+from kontext_agent.figures import usd
+from kontext_agent.ledger.database import Database, Row
+from kontext_agent.pricing.cost import Price, Reason, cost_of
+from kontext_agent.usage import Breakdown, Link, Request, Tokens
+
+_encode = msgspec.json.Encoder().encode
+_decode_detail = msgspec.json.Decoder(
+    tuple[tuple[Link, ...], tuple[Link, ...], Breakdown | None]
+).decode
+
+
+class Entry(Struct, gc=False):
+    request: Request
+    person: str
+    # The person was named by the token, and not merely by the sender.
+    vouched: bool
+    price: Price | None
+    cost: int | None
+    revision: int = 0
+
+    @classmethod
+    def priced(cls, request: Request, person: str, vouched: bool, price: Price | None) -> Self:
+        costs = cost_of(request, price)
+        return cls(request, person, vouched, price, None if isinstance(costs, str) else sum(costs))
+
+    @property
+    def unpriced_reason(self) -> Reason | None:
+        if self.cost is not None:
+            return None
+        reason = cost_of(self.request, self.price)
+        return reason if isinstance(reason, str) else "unknown_model"
+
+    def as_json(self) -> dict[str, Any]:
+        request = self.request
+        return {
+            "id": request.id,
+            "agent": request.agent,
+            "kind": request.kind,
+            "model": request.model or None,
+            "timestamp": iso(request.timestamp),
+            "session_id": request.session_id or None,
+            "subagent_id": request.subagent_id or None,
+            "subagent_type": request.subagent_type or None,
+            "project": request.project or None,
+            "person": self.person or None,
+            "tier": request.tier or None,
+            "tokens": asdict(request.tokens),
+            "cache_write_1h": request.cache_write_1h,
+            "complete": request.complete,
+            "calls": [{"id": link.id, "name": link.name or None} for link in request.calls],
+            "reads": [{"id": link.id, "name": link.name or None} for link in request.reads],
+            "cost_usd": None if self.cost is None else usd(self.cost),
+            "unpriced_reason": self.unpriced_reason,
+            "price_version": self.price.version if self.price else None,
+        }
+
+
+def find(db: Database, clauses: str, parameters: Sequence[Any] = ()) -> list[Entry]:
+    """The entries that `SELECT * FROM requests <clauses>` gives."""
+    rows = db.query(f"SELECT * FROM requests {clauses}", parameters)
+    prices = _prices(db) if rows else {}
+    return [_entry(row, prices) for row in rows]
+
+
+def by_id(db: Database, ids: Sequence[str]) -> dict[str, Entry]:
+    condition, parameter = db.among("id", ids)
+    return {entry.request.id: entry for entry in find(db, f"WHERE {condition}", [parameter])}
+
+
+def insert(db: Database, entries: Sequence[Entry]) -> None:
+    numbers: dict[Price | None, int | None] = {price: n for n, price in _prices(db).items()}
+    for price in dict.fromkeys(entry.price for entry in entries):
+        if price and price not in numbers:
+            numbers[price] = db.value("SELECT COALESCE(MAX(id), 0) + 1 FROM prices")
+            db.append("prices", [(numbers[price], _encode(price).decode())])
+    db.append("requests", [_row(entry, numbers.get(entry.price)) for entry in entries])
+
+
+def _prices(db: Database) -> dict[int, Price]:
+    rows = db.query("SELECT id, price FROM prices")
+    return {number: msgspec.json.decode(price, type=Price) for number, price in rows}
+
+
+def _row(entry: Entry, price: int | None) -> Row:
+    r, t = entry.request, entry.request.tokens
+    return (
+        entry.revision, r.id, r.timestamp, r.kind, r.agent, r.model, entry.person, r.project,
+        r.session_id, r.subagent_type, r.subagent_id, r.tier,
+        t.input, t.cache_read, t.cache_write, t.output, r.cache_write_1h,
+        +r.provisional, +r.copied, +entry.vouched, price, entry.cost,
+        _encode((r.calls, r.reads, r.breakdown)).decode(),
+    )  # fmt: skip
+
+
+def _entry(row: Row, prices: dict[int, Price]) -> Entry:
+    revision, request_id, timestamp, kind, agent, model, person, project = row[:8]
+    session_id, subagent_type, subagent_id, tier = row[8:12]
+    cache_write_1h, provisional, copied, vouched, price, cost, detail = row[16:]
+    request = Request(
+        request_id, agent, kind, model, timestamp, Tokens(*row[12:16]), cache_write_1h,
+        bool(provisional), tier, session_id, subagent_id, subagent_type, project, bool(copied),
+        *_decode_detail(detail),
+    )  # fmt: skip
+    return Entry(request, person, bool(vouched), prices.get(price), cost, revision)

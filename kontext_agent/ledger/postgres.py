@@ -1,0 +1,100 @@
+"""The ledger on PostgreSQL."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from psycopg.pq import TransactionStatus
+
+from kontext_agent.errors import KontextError
+from kontext_agent.ledger.database import Database, LedgerUnavailable, Row
+
+_WRITER_LOCK = int.from_bytes(b"kontext")
+
+
+class Postgres(Database):
+    dialect = {
+        "text": 'TEXT COLLATE "C"',
+        "blob": "BYTEA",
+        "row_key": "BIGINT PRIMARY KEY",
+        "clustered": "",
+    }
+
+    def __init__(self, url: str) -> None:
+        try:
+            with _translated():
+                self._connection = psycopg.connect(
+                    url, autocommit=True, connect_timeout=10, client_encoding="utf8"
+                )
+        except psycopg.ProgrammingError:  # its message would quote the password
+            raise KontextError("The database's address is not a valid PostgreSQL URL.") from None
+        # A collector that freezes inside a transaction must not hold up the others for ever.
+        self.query("SET idle_in_transaction_session_timeout = '60s'")
+
+    def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
+        with _translated():
+            cursor = self._connection.execute(_marked(sql), parameters, prepare=False)
+            return cursor.fetchall() if cursor.description else []
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        with _translated(), self._connection.cursor() as cursor:
+            cursor.executemany(_marked(sql), rows)
+
+    def append(self, table: str, rows: Sequence[Row]) -> None:
+        if not rows:
+            return
+        with _translated(), self._connection.cursor().copy(f"COPY {table} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+
+    def among(self, column: str, values: Sequence[str]) -> tuple[str, Any]:
+        return f"{column} = ANY(?)", list(values)
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        with _translated(), self._connection.transaction():
+            # Whatever the server's default, later statements must see the last writer's commit.
+            self.query("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+            self.query("SELECT pg_advisory_xact_lock(?)", [_WRITER_LOCK])
+            yield
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        if self._connection.info.transaction_status != TransactionStatus.IDLE:
+            yield
+            return
+        with _translated(), self._connection.transaction():
+            self.query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+
+    def format(self) -> int:
+        listed = "SELECT 1 FROM pg_tables WHERE tablename = ? AND schemaname = current_schema()"
+        if self.value(listed, ["ledger_format"]) is None:
+            return 0
+        return int(self.value("SELECT version FROM ledger_format"))
+
+    def set_format(self, version: int) -> None:
+        self.query("CREATE TABLE IF NOT EXISTS ledger_format (version INTEGER NOT NULL)")
+        self.query("DELETE FROM ledger_format")
+        self.query("INSERT INTO ledger_format VALUES (?)", [version])
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+def _marked(sql: str) -> str:
+    return sql.replace("%", "%%").replace("?", "%s")
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except (
+        psycopg.OperationalError,
+        psycopg.InternalError,
+        psycopg.errors.InsufficientPrivilege,
+    ) as error:
+        cause = str(error).partition("\n")[0]
+        raise LedgerUnavailable(f"PostgreSQL cannot be used: {cause}") from None

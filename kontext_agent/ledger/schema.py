@@ -1,0 +1,164 @@
+"""The ledger's tables, and the steps from each format to the next.
+
+A released step is never edited: add a new one. Times are Unix milliseconds, costs are
+pico-dollars, and a name that is not known is empty.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from kontext_agent.errors import KontextError
+from kontext_agent.ledger.database import Database, LedgerTooNew
+from kontext_agent.ledger.sqlite import SQLite
+
+_FORMAT_1 = """
+CREATE TABLE facts (name {text} PRIMARY KEY, value {text} NOT NULL) {clustered};
+
+-- The rates that requests were given when they arrived, as JSON.
+CREATE TABLE prices (id {row_key}, price {text} NOT NULL);
+
+-- A request takes a new, higher revision whenever it changes. That order is the upload queue.
+CREATE TABLE requests (
+    revision {row_key},
+    id {text} NOT NULL UNIQUE,
+    timestamp BIGINT NOT NULL,
+    kind {text} NOT NULL,
+    agent {text} NOT NULL,
+    model {text} NOT NULL,
+    person {text} NOT NULL,
+    project {text} NOT NULL,
+    session {text} NOT NULL,
+    subagent_type {text} NOT NULL,
+    subagent_id {text} NOT NULL,
+    tier {text} NOT NULL,
+    input INTEGER,
+    cache_read INTEGER,
+    cache_write INTEGER,
+    output INTEGER,
+    cache_write_1h INTEGER,
+    provisional SMALLINT NOT NULL,
+    copied SMALLINT NOT NULL,
+    vouched SMALLINT NOT NULL,
+    price BIGINT,
+    cost BIGINT,
+    detail {text} NOT NULL
+);
+CREATE INDEX requests_by_time ON requests (timestamp);
+
+-- Sums of the requests for each quarter of an hour. A cost is in two columns, whole micro-dollars
+-- and the pico-dollars left over, so that no sum can overflow.
+CREATE TABLE totals (
+    quarter INTEGER, kind {text}, agent {text}, model {text}, person {text}, project {text},
+    session {text}, subagent_type {text},
+    requests BIGINT, input BIGINT, cache_read BIGINT, cache_write BIGINT, output BIGINT,
+    incomplete BIGINT, tiered BIGINT,
+    unknown_model BIGINT, unknown_count BIGINT, unknown_cache_duration BIGINT,
+    cost_micro BIGINT, cost_pico BIGINT,
+    PRIMARY KEY (quarter, kind, agent, model, person, project, session, subagent_type)
+) {clustered};
+
+CREATE TABLE charges (
+    quarter INTEGER, kind {text}, agent {text}, model {text}, person {text}, project {text},
+    session {text}, subagent_type {text}, counter {text}, charge {text}, name {text},
+    requests BIGINT, tokens BIGINT, new_tokens BIGINT, cost_micro BIGINT, cost_pico BIGINT,
+    PRIMARY KEY (
+        quarter, kind, agent, model, person, project, session, subagent_type, counter, charge, name
+    )
+) {clustered};
+
+-- On a laptop.
+CREATE TABLE transcripts (
+    path {blob} PRIMARY KEY,
+    agent {text} NOT NULL,
+    subagent_type {text} NOT NULL,
+    signature {text} NOT NULL DEFAULT '',
+    problem {text} NOT NULL DEFAULT '',
+    problem_since BIGINT NOT NULL DEFAULT 0,
+    weighed SMALLINT NOT NULL DEFAULT 1,
+    read_cursor {blob},
+    weigh_cursor {blob}
+);
+CREATE TABLE pruned (id {text} PRIMARY KEY) {clustered};
+CREATE TABLE rejected (id {text} PRIMARY KEY, reason {text} NOT NULL) {clustered};
+
+-- At a collector.
+CREATE TABLE access_tokens (
+    id {text} PRIMARY KEY,
+    hash {text} NOT NULL UNIQUE,
+    role {text} NOT NULL,
+    person {text} NOT NULL,
+    created BIGINT NOT NULL,
+    revoked BIGINT
+);
+CREATE TABLE devices (
+    person {text},
+    device {text},
+    version {text} NOT NULL,
+    last_seen BIGINT NOT NULL,
+    backlog BIGINT NOT NULL,
+    last_hooks {text} NOT NULL,
+    PRIMARY KEY (person, device)
+)
+"""
+
+STEPS = [_FORMAT_1]
+
+
+def open_ledger(location: Path | str | None) -> Database:
+    """Open a SQLite file, a `postgresql://` URL or an empty ledger in memory, and migrate it."""
+    db = _connect(location)
+    try:
+        if _checked_format(db) < len(STEPS):
+            with db.exclusive():
+                _migrate(db)
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def open_if_present(path: Path) -> Database:
+    """The ledger at the path, or an empty one. Asking a question creates no file."""
+    return open_ledger(path if path.exists() else None)
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    """A write that commits whole or not at all, unless a newer release has taken over."""
+    with db.exclusive():
+        _checked_format(db)
+        yield
+
+
+def _connect(location: Path | str | None) -> Database:
+    if not isinstance(location, str):
+        return SQLite(location)
+    if location.startswith(("postgresql://", "postgres://")):
+        try:
+            from kontext_agent.ledger.postgres import Postgres
+        except ImportError:
+            raise KontextError("PostgreSQL needs kontext-agent's `postgres` extra.") from None
+        return Postgres(location)
+    path = location.removeprefix("sqlite:///")
+    if "://" in path:
+        raise KontextError("A database is a file's path, sqlite:///PATH or postgresql://….")
+    return SQLite(Path(path).expanduser())
+
+
+def _checked_format(db: Database) -> int:
+    found = db.format()
+    if found > len(STEPS):
+        raise LedgerTooNew(found, len(STEPS))
+    return found
+
+
+def _migrate(db: Database) -> None:
+    found = _checked_format(db)  # another process may have migrated while this one waited
+    for step in STEPS[found:]:
+        for statement in step.format(**db.dialect).split(";\n"):
+            db.query(statement)
+    if found == 0:
+        db.query("INSERT INTO facts VALUES ('ledger_id', ?)", [f'"{os.urandom(12).hex()}"'])
+    db.set_format(len(STEPS))

@@ -1,0 +1,92 @@
+"""Every change to the requests. The caller holds the transaction."""
+
+from collections.abc import Iterable, Sequence
+
+from kontext_agent.ledger import entries
+from kontext_agent.ledger.database import Database
+from kontext_agent.ledger.entries import Entry
+from kontext_agent.ledger.facts import LAST_REVISION, PERSON
+from kontext_agent.ledger.rollups import CHARGES, TOTALS
+from kontext_agent.pricing.table import PriceTable
+from kontext_agent.usage import Request, merge
+
+
+def record(
+    db: Database,
+    sightings: Iterable[Request],
+    prices: PriceTable,
+    person: str,
+    vouched: bool = False,
+) -> list[Entry]:
+    """Merge sightings into the ledger and price them. Returns the entries that changed."""
+    requests: dict[str, Request] = {}
+    for sighting in sightings:
+        seen = requests.get(sighting.id)
+        requests[sighting.id] = merge(seen, sighting) if seen else sighting
+    if not requests:
+        return []
+    for request_id in _pruned(db, list(requests)):
+        del requests[request_id]
+
+    known = entries.by_id(db, list(requests))
+    before, after = [], []
+    for request in requests.values():
+        price = None
+        if old := known.get(request.id):
+            # A request belongs to whoever reported it first, and nobody else can change it.
+            if old.person != person or (old.vouched and not vouched):
+                continue
+            request, price = merge(old.request, request), old.price
+            if request == old.request:
+                continue
+            before.append(old)
+            if request.model != old.request.model:
+                price = None
+        price = price or prices.price(request.model, request.timestamp)
+        after.append(Entry.priced(request, person, vouched, price))
+    swap(db, before, after)
+    return after
+
+
+def fill_prices(db: Database, prices: PriceTable, after: int, limit: int) -> tuple[int, int]:
+    """Price unpriced requests past a revision. Returns how many, and where to go on from, or 0."""
+    clauses = "WHERE cost IS NULL AND revision > ? ORDER BY revision LIMIT ?"
+    unpriced = entries.find(db, clauses, [after, limit])
+    before, filled = [], []
+    for old in unpriced:
+        price = prices.price(old.request.model, old.request.timestamp)
+        entry = Entry.priced(old.request, old.person, old.vouched, price)
+        if entry.cost is not None:
+            before.append(old)
+            filled.append(entry)
+    swap(db, before, filled)
+    return len(filled), unpriced[-1].revision if len(unpriced) == limit else 0
+
+
+def adopt_person(db: Database, person: str) -> None:
+    """A laptop's ledger is one person's, under whatever name they go by now."""
+    if PERSON.get(db) != person:
+        PERSON.set(db, person)
+        for table in ("requests", TOTALS.table, CHARGES.table):
+            db.query(f"UPDATE {table} SET person = ?", [person])
+
+
+def swap(db: Database, before: Sequence[Entry], after: Sequence[Entry]) -> None:
+    """Take entries out and put entries in, under new revisions, keeping the sums in step."""
+    if before:
+        db.run_many("DELETE FROM requests WHERE revision = ?", [(old.revision,) for old in before])
+    if after:
+        last = LAST_REVISION.get(db)
+        for revision, entry in enumerate(after, last + 1):
+            entry.revision = revision
+        LAST_REVISION.set(db, last + len(after))
+        entries.insert(db, after)
+    TOTALS.update(db, before, after)
+    CHARGES.update(db, before, [entry for entry in after if entry.request.breakdown])
+
+
+def _pruned(db: Database, ids: list[str]) -> list[str]:
+    if db.value("SELECT 1 FROM pruned LIMIT 1") is None:
+        return []
+    condition, parameter = db.among("id", ids)
+    return [row[0] for row in db.query(f"SELECT id FROM pruned WHERE {condition}", [parameter])]
