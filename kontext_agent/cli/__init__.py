@@ -1,0 +1,58 @@
+"""The command line. Each command parses, calls and prints, and is imported only when it runs."""
+
+import warnings
+from importlib import import_module
+from typing import Any
+
+import click
+
+from kontext_agent import __version__
+from kontext_agent.errors import KontextError
+from kontext_agent.names import printable
+
+# Each command's module, in the order of the help.
+COMMANDS = {
+    "setup": "setup",
+    "report": "report",
+    "why": "why",
+    "requests": "requests",
+    "dashboard": "dashboard",
+    "import": "history",
+    "status": "status",
+    "doctor": "doctor",
+    "run": "daemon",
+    "stop": "daemon",
+    "connect": "upload",
+    "flush": "upload",
+    "prices": "prices",
+    "tokens": "tokens",
+    "collector": "collector",
+    "demo": "demo",
+    "uninstall": "setup",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        members = vars(import_module(f"{__name__}.{COMMANDS[cmd_name]}")).values()
+        return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (KontextError, OSError) as error:
+            raise click.ClickException(printable(str(error))) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="kontext-agent")
+def main() -> None:
+    """What Claude Code's and Codex's tool use costs, and why."""

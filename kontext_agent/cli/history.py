@@ -1,0 +1,39 @@
+"""`import`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from kontext_agent.cli import output
+from kontext_agent.endpoint import discovery
+from kontext_agent.endpoint.importer import import_transcripts
+from kontext_agent.figures import plural
+from kontext_agent.folders import Folders
+from kontext_agent.names import printable
+from kontext_agent.transcripts.agents import AGENTS
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--reread", is_flag=True, help="Read from the start. Nothing is counted twice.")
+def import_(paths: tuple[Path, ...], reread: bool) -> None:
+    """Register and read transcripts: by default, all in the agents' folders."""
+    import_and_say(Folders.of_user(), paths, reread)
+
+
+def import_and_say(folders: Folders, paths: Sequence[Path] = (), reread: bool = False) -> None:
+    with output.progress_bar("Reading transcripts") as progress:
+        outcome = import_transcripts(folders, paths, reread, progress)
+    if outcome.set_aside:
+        output.paragraph(f"The ledger was damaged. It is kept as {outcome.set_aside}, and rebuilt.")
+    for path, problem in outcome.problems.items():
+        click.echo(printable(f"Could not read {path}: {problem}"), err=True)
+    if outcome.found or outcome.read:
+        output.paragraph(
+            f"Found {plural(outcome.found, 'transcript')} and read the {outcome.read:,} that had"
+            f" changed: {plural(outcome.requests, 'request')} added or updated."
+        )
+    else:
+        places = paths or [discovery.home_of(agent) for agent in AGENTS.values()]
+        output.paragraph(f"Found no transcripts in {' or '.join(map(str, places))}.")

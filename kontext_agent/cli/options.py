@@ -1,0 +1,43 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+
+_SELECTION = [
+    click.option(
+        "--since", metavar="WHEN", help="A date, a time, or a span such as 24h, 7d or 4w."
+    ),
+    click.option("--until", metavar="WHEN", help="The same. A date includes that whole day."),
+    click.option(
+        "--tz", metavar="ZONE", help="A time zone such as UTC. By default, the local one."
+    ),
+    click.option(
+        "--scope",
+        type=click.Choice(["tools", "all"], case_sensitive=False),
+        default="tools",
+        help="Tool requests (the default), or chat and compaction too.",
+    ),
+    *(
+        click.option(f"--{name}", metavar="NAME", help=f"Only this {name.replace('-', ' ')}.")
+        for name in ("agent", "model", "project", "session", "subagent-type", "person")
+    ),
+]
+
+
+def selection_options(command: Command) -> Command:
+    """The options that `Selection.parse` reads."""
+    for option in reversed(_SELECTION):
+        command = option(command)
+    return command
+
+
+def one_format(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise click.UsageError("Give --json or --csv, not both.")

@@ -1,0 +1,1 @@
+"""The collector: the HTTP API, its access tokens, and the Cost page."""

@@ -1,0 +1,120 @@
+"""From a batch's bytes to the ledger. A bad batch is refused, and a bad record rejected alone."""
+
+import zlib
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from kontext_agent import batch
+from kontext_agent.collector.access import Grant
+from kontext_agent.ledger import fleet, writes
+from kontext_agent.ledger.database import Database
+from kontext_agent.ledger.facts import LEDGER_ID
+from kontext_agent.ledger.schema import transaction
+from kontext_agent.names import printable, tidy
+from kontext_agent.pricing.table import PriceTable
+from kontext_agent.usage import MAX_NAME_BYTES, Request, unite
+
+_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+
+class Refused(Exception):
+    """An HTTP request that is answered with a 4xx status and the cause."""
+
+    def __init__(self, status: int, cause: str) -> None:
+        super().__init__(cause)
+        self.status = status
+
+
+class Decoded(NamedTuple):
+    sender: batch.Sender
+    requests: list[Request]
+    rejected: list[batch.Rejection]
+
+
+class _Versioned(Struct):
+    version: int
+
+
+class _Envelope(Struct, forbid_unknown_fields=True):
+    version: int
+    sender: batch.Sender
+    requests: list[Raw]
+
+
+_decode_request = msgspec.json.Decoder(Request).decode
+
+
+def decode(body: bytes, encoding: str) -> Decoded:
+    text = _unzipped(body, encoding)
+    try:
+        version = msgspec.json.decode(text, type=_Versioned).version
+        if version != batch.VERSION:
+            raise Refused(400, f"This collector takes batches of version {batch.VERSION} only.")
+        envelope = msgspec.json.decode(text, type=_Envelope)
+    except _UNREADABLE as error:
+        raise Refused(400, f"The body is not a batch: {_cause(error)}") from None
+    if len(envelope.requests) > batch.MAX_RECORDS:
+        raise Refused(413, f"A batch may hold at most {batch.MAX_RECORDS} requests.")
+    sender = envelope.sender
+    if not _are_tidy(sender.person, sender.device, sender.version, *sender.last_hooks):
+        raise Refused(
+            400, f"The sender's names must be printable and at most {MAX_NAME_BYTES} bytes."
+        )
+    decoded = Decoded(sender, [], [])
+    for index, record in enumerate(envelope.requests):
+        try:
+            decoded.requests.append(_checked(_decode_request(record)))
+        except _UNREADABLE as error:
+            decoded.rejected.append(batch.Rejection(index, _cause(error)))
+    return decoded
+
+
+def store(db: Database, decoded: Decoded, grant: Grant, prices: PriceTable) -> batch.Receipt:
+    sender = replace(decoded.sender, person=grant.person or decoded.sender.person)
+    with transaction(db):
+        writes.record(db, decoded.requests, prices, sender.person, vouched=bool(grant.person))
+        fleet.note_heartbeat(db, sender)
+        return batch.Receipt(LEDGER_ID.get(db), len(decoded.requests), decoded.rejected)
+
+
+def _unzipped(body: bytes, encoding: str) -> bytes:
+    if encoding in ("", "identity"):
+        return body
+    if encoding != "gzip":
+        raise Refused(415, "The content encoding must be gzip, or none.")
+    unzipper = zlib.decompressobj(wbits=31)
+    try:
+        text = unzipper.decompress(body, batch.MAX_UNZIPPED_BYTES + 1)
+    except zlib.error:
+        raise Refused(400, "The body is not valid gzip.") from None
+    if len(text) > batch.MAX_UNZIPPED_BYTES:
+        raise Refused(413, f"A batch may be at most {batch.MAX_UNZIPPED_BYTES} bytes unzipped.")
+    if not unzipper.eof or unzipper.unused_data:
+        raise Refused(400, "The body is not one whole gzip stream.")
+    return text
+
+
+def _checked(request: Request) -> Request:
+    """The request in the canonical form that the merge expects."""
+    names = [request.id, request.agent, request.model, request.project, request.session_id]
+    names += [request.subagent_id, request.subagent_type, request.tier]
+    names += [name for link in request.calls + request.reads for name in (link.id, link.name)]
+    if breakdown := request.breakdown:
+        names += [breakdown.counter, *(part.name for part in breakdown.parts)]
+    if not _are_tidy(*names):
+        raise msgspec.ValidationError(f"Names must be printable and at most {MAX_NAME_BYTES} bytes")
+    return replace(request, calls=unite(request.calls), reads=unite(request.reads))
+
+
+def _are_tidy(*names: str) -> bool:
+    joined = "".join(names)
+    if joined.isascii():  # then the decoder's limit in characters is the limit in bytes
+        return joined.isprintable()
+    return all(tidy(name) == name for name in names)
+
+
+def _cause(error: Exception) -> str:
+    return printable(str(error)[:200]) if isinstance(error, msgspec.DecodeError) else "not JSON"

@@ -1,0 +1,48 @@
+"""Connections to the ledger, for the threads that serve requests."""
+
+import queue
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import anyio
+
+from kontext_agent.ledger.database import Database, LedgerUnavailable
+from kontext_agent.ledger.schema import open_ledger
+
+MAX_CONNECTIONS = 8
+
+Result = TypeVar("Result")
+
+
+class LedgerPool:
+    def __init__(self, location: Path | str) -> None:
+        self.location = location
+        self._idle: queue.SimpleQueue[Database] = queue.SimpleQueue()
+        self._idle.put(open_ledger(location))  # so that a bad address fails at the start
+        self._threads = anyio.CapacityLimiter(MAX_CONNECTIONS)
+
+    async def run(self, work: Callable[[Database], Result]) -> Result:
+        """Do the work on a thread. It may be run twice, so it must be idempotent."""
+        return await anyio.to_thread.run_sync(self.use, work, limiter=self._threads)
+
+    def use(self, work: Callable[[Database], Result]) -> Result:
+        # An idle connection may have died with a restart of the database.
+        with suppress(queue.Empty, LedgerUnavailable):
+            return self._with(self._idle.get_nowait(), work)
+        return self._with(open_ledger(self.location), work)
+
+    def close(self) -> None:
+        with suppress(queue.Empty):
+            while True:
+                self._idle.get_nowait().close()
+
+    def _with(self, db: Database, work: Callable[[Database], Result]) -> Result:
+        try:
+            result = work(db)
+        except BaseException:
+            db.close()
+            raise
+        self._idle.put(db)
+        return result

@@ -1,0 +1,1 @@
+"""The whole product, run on made-up sessions in a temporary folder."""

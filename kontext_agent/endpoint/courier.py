@@ -1,0 +1,77 @@
+"""The daemon's uploading thread, so that a slow collector never holds up the tailing."""
+
+import random
+import threading
+import time
+from contextlib import suppress
+
+from kontext_agent.endpoint.client import CollectorClient, Undelivered
+from kontext_agent.endpoint.logs import describe, log
+from kontext_agent.endpoint.uploader import Uploader
+from kontext_agent.errors import KontextError
+from kontext_agent.folders import Folders
+from kontext_agent.ledger import outbox
+from kontext_agent.ledger.schema import open_ledger
+from kontext_agent.settings import Settings, load_token
+
+# Changes this close together share a batch.
+GATHER_SECONDS = 1.0
+HEARTBEAT_SECONDS = 300.0
+FIRST_BACKOFF_SECONDS = 1.0
+MAX_BACKOFF_SECONDS = 60.0
+
+
+class Courier(threading.Thread):
+    def __init__(self, folders: Folders, settings: Settings) -> None:
+        super().__init__(name="courier", daemon=True)
+        self._folders, self._settings = folders, settings
+        self._news, self._stopping = threading.Event(), threading.Event()
+        self._problem = ""
+        self._backoff = FIRST_BACKOFF_SECONDS
+
+    def nudge(self) -> None:
+        self._news.set()
+
+    def stop(self) -> None:
+        """A batch in flight is not waited for: unless it is acknowledged, it goes again."""
+        self._stopping.set()
+        self._news.set()
+        self.join(0.5)
+
+    def run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self._deliver()
+            except Exception as error:
+                self._note(describe(error))
+                asked = error.retry_after if isinstance(error, Undelivered) else 0
+                self._stopping.wait(max(asked, self._backoff * random.uniform(0.5, 1)))
+                self._backoff = min(self._backoff * 2, MAX_BACKOFF_SECONDS)
+
+    def _deliver(self) -> None:
+        settings, heartbeat_due = self._settings, 0.0
+        token = load_token(self._folders, settings.collector)
+        with open_ledger(self._folders.ledger) as db, CollectorClient(settings, token) as client:
+            uploader = Uploader(db, settings, client)
+            while not self._stopping.is_set():
+                self._news.clear()
+                for _ in uploader.drain(heartbeat=time.monotonic() >= heartbeat_due):
+                    heartbeat_due = time.monotonic() + HEARTBEAT_SECONDS
+                    self._recovered()
+                    if self._stopping.is_set():
+                        return
+                self._news.wait(max(heartbeat_due - time.monotonic(), 0))
+                self._stopping.wait(GATHER_SECONDS)
+
+    def _recovered(self) -> None:
+        if self._problem:
+            log.info("delivery resumed")
+        self._problem, self._backoff = "", FIRST_BACKOFF_SECONDS
+
+    def _note(self, problem: str) -> None:
+        """A change of state is logged and shown by `status`. Each retry is not."""
+        if problem != self._problem and not self._stopping.is_set():
+            log.warning("delivery failed", problem=problem)
+            with suppress(KontextError), open_ledger(self._folders.ledger) as db:
+                outbox.note_problem(db, self._settings.collector, problem)
+        self._problem = problem

@@ -1,0 +1,86 @@
+"""How the endpoint is doing, as `status` shows it."""
+
+import os
+from collections import Counter
+from typing import Any
+
+from kontext_agent import __version__, clock
+from kontext_agent.endpoint import register, tail, workers
+from kontext_agent.endpoint.intake import MISSING, has_changed
+from kontext_agent.endpoint.lock import daemon_pid
+from kontext_agent.errors import KontextError
+from kontext_agent.folders import Folders
+from kontext_agent.ledger import outbox, transcripts
+from kontext_agent.ledger.database import Database
+from kontext_agent.ledger.facts import LAST_HOOKS, Fact
+from kontext_agent.ledger.schema import open_if_present, open_ledger
+from kontext_agent.settings import load_settings
+from kontext_agent.transcripts.agents import AGENTS
+
+# "events", or "polling" and perhaps why.
+WATCHING = Fact("watching", str)
+
+
+def status(folders: Folders) -> dict[str, Any]:
+    """Bad settings or a bad ledger are among its findings, and no reason to fail."""
+    problems, collector = [], ""
+    try:
+        collector = load_settings(folders).collector
+    except KontextError as error:
+        problems.append(str(error))
+    try:
+        with open_if_present(folders.ledger) as db:
+            facts = _from_ledger(db, folders, collector)
+    except KontextError as error:
+        problems.append(str(error))
+        with open_ledger(None) as db:
+            facts = _from_ledger(db, folders, collector)
+    aside = [str(path) for path in register.ledgers_set_aside(folders)]
+    return {"version": __version__, **facts, "ledgers_set_aside": aside, "problems": problems}
+
+
+def _from_ledger(db: Database, folders: Folders, collector: str) -> dict[str, Any]:
+    pid = daemon_pid(folders.daemon_lock)
+    last_hooks, delivery = LAST_HOOKS.get(db), outbox.delivery_to(db, collector)
+    watching = WATCHING.get(db) if pid is not None else ""
+    return {
+        "daemon": {"running": pid is not None, "pid": pid, "watching": watching or None},
+        "last_hooks": {name: _iso(last_hooks.get(name)) for name in AGENTS},
+        "spooled_notes": len(os.listdir(folders.spool)) if folders.spool.is_dir() else 0,
+        **_transcripts(db),
+        "uploads": {
+            "collector": collector or None,
+            "waiting": outbox.backlog(db, delivery.acknowledged) if collector else 0,
+            "last_delivery": _iso(delivery.delivered_at),
+            "problem": delivery.problem or None,
+            "rejected": outbox.rejections(db),
+        },
+    }
+
+
+def _transcripts(db: Database) -> dict[str, Any]:
+    registered, saved = transcripts.registered(db), transcripts.read_cursors(db)
+    skipped: Counter[str] = Counter()
+    lag_bytes = behind = 0
+    for transcript in registered:
+        cursor = tail.Cursor.load(saved.get(transcript.path, b""))
+        skipped.update(cursor.damage)
+        if not transcript.problem and has_changed(transcript):
+            behind += 1
+            lag_bytes += max(workers.size_of(transcript) - cursor.offset, 0)
+    problems = {t.path: t.problem for t in registered if t.problem}
+    missing = sum(problem == MISSING for problem in problems.values())
+    return {
+        "transcripts": {
+            "followed": len(registered) - missing,
+            "missing": missing,
+            "behind": behind,
+            "lag_bytes": lag_bytes,
+            "unreadable": {path: why for path, why in problems.items() if why != MISSING},
+        },
+        "skipped_lines": dict(skipped),
+    }
+
+
+def _iso(timestamp: int | None) -> str | None:
+    return clock.iso(timestamp) if timestamp else None

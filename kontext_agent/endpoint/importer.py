@@ -1,0 +1,109 @@
+"""Registering many transcripts and reading them to their ends, on every core."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+
+from kontext_agent.endpoint import discovery, register, workers
+from kontext_agent.endpoint.intake import MISSING, Intake, Reading, has_changed
+from kontext_agent.folders import Folders
+from kontext_agent.ledger import transcripts
+from kontext_agent.ledger.database import LedgerCorrupt
+from kontext_agent.ledger.schema import open_ledger, transaction
+from kontext_agent.ledger.transcripts import Transcript
+from kontext_agent.pricing.table import PriceTable
+from kontext_agent.settings import Settings, load_settings
+
+BUNDLE_BYTES = 96 * 2**20
+STEP_BYTES = 8 * 2**20
+REQUESTS_PER_COMMIT = 8_000
+
+# Called with the bytes done so far and the bytes in all.
+Progress = Callable[[int, int], None]
+
+
+class Imported(Struct):
+    found: int = 0
+    read: int = 0
+    size: int = 0
+    requests: int = 0
+    problems: dict[str, str] = {}
+    set_aside: Path | None = None
+
+
+def import_transcripts(
+    folders: Folders,
+    paths: Sequence[Path] = (),
+    reread: bool = False,
+    progress: Progress = lambda done, total: None,
+) -> Imported:
+    """Register what is at the paths, or in the agents' folders, and read all that is unread."""
+    settings, prices = load_settings(folders), PriceTable.load(folders.prices)
+    found = [t for path in paths for t in discovery.at(path)]
+    if not paths:
+        found = list(discovery.in_agent_folders())
+    try:
+        return _import(folders, settings, prices, found, reread, progress)
+    except LedgerCorrupt:
+        aside = register.set_ledger_aside(folders)
+        outcome = _import(folders, settings, prices, found, reread, progress)
+        outcome.set_aside = aside
+        return outcome
+
+
+def _import(
+    folders: Folders,
+    settings: Settings,
+    prices: PriceTable,
+    found: list[Transcript],
+    reread: bool,
+    progress: Progress,
+) -> Imported:
+    with register.open_own_ledger(folders) as db:
+        with transaction(db):
+            known = {transcript.path for transcript in transcripts.registered(db)}
+            register.add(db, folders, [t for t in found if t.path not in known])
+            transcripts.rewind(db, (t.path for t in found if reread))
+        unread = [t for t in transcripts.registered(db) if has_changed(t)]
+
+    outcome = Imported(found=len({transcript.path for transcript in found}))
+    tasks = workers.bundles(unread, BUNDLE_BYTES)
+    total = sum(map(workers.size_of, unread))
+    # One more worker than cores, since one is usually waiting for the disk or for the ledger.
+    work = partial(_read_bundle, folders, settings, prices)
+    for part in workers.spread(work, tasks, workers.cores() + 1):
+        outcome.read += part.read
+        outcome.size += part.size
+        outcome.requests += part.requests
+        outcome.problems |= part.problems
+        progress(outcome.size, total)
+    return outcome
+
+
+def _read_bundle(
+    folders: Folders, settings: Settings, prices: PriceTable, bundle: list[Transcript]
+) -> Imported:
+    outcome = Imported(size=sum(map(workers.size_of, bundle)))
+    queue, waiting = list(bundle), 0
+    readings: list[Reading] = []
+    with open_ledger(folders.ledger) as db:
+        intake = Intake(db, settings, prices)
+        while queue:
+            reading = intake.read(transcript := queue.pop(), STEP_BYTES)
+            readings.append(reading)
+            waiting += len(reading.requests)
+            if reading.problem == MISSING:
+                queue.extend(filter(None, [intake.follow_move(transcript)]))
+            elif reading.problem:
+                outcome.problems[transcript.path] = reading.problem
+            elif reading.finished:
+                outcome.read += 1
+            else:
+                queue.append(transcript)
+            # The next step of a long transcript starts from the committed cursor.
+            if waiting >= REQUESTS_PER_COMMIT or not (queue and reading.finished):
+                outcome.requests += intake.commit(readings)
+                readings, waiting = [], 0
+    return outcome

@@ -1,0 +1,116 @@
+"""From a transcript to the ledger. The daemon and `import` both go through here."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kontext_agent.endpoint import discovery, projects, tail
+from kontext_agent.ledger import transcripts, writes
+from kontext_agent.ledger.database import Database
+from kontext_agent.ledger.schema import transaction
+from kontext_agent.ledger.transcripts import Transcript
+from kontext_agent.pricing.table import PriceTable
+from kontext_agent.settings import Settings
+from kontext_agent.transcripts.agents import AGENTS
+from kontext_agent.usage import Request
+
+MISSING = "missing"
+
+
+class Reading(Struct):
+    """One step through one transcript, not yet committed."""
+
+    transcript: Transcript
+    requests: list[Request] = []
+    cursor: bytes = b""
+    signature: str = ""  # empty while there is more to read
+    bytes_read: int = 0
+    restarted: bool = False
+    problem: str = ""
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.signature or self.problem)
+
+
+def has_changed(transcript: Transcript) -> bool:
+    """Whether a read could find anything new. It costs one `stat`."""
+    try:
+        return tail.signature(os.stat(transcript.path)) != transcript.signature
+    except (FileNotFoundError, NotADirectoryError):
+        return transcript.problem != MISSING
+    except OSError:
+        return True
+
+
+class Intake:
+    def __init__(self, db: Database, settings: Settings, prices: PriceTable) -> None:
+        self.db, self._settings, self._prices = db, settings, prices
+
+    def read(self, transcript: Transcript, budget: int) -> Reading:
+        """Whatever is wrong with this file comes back as a problem, and stalls no other."""
+        cursor = tail.Cursor.load(transcripts.cursors(self.db, transcript.path)[0])
+        try:
+            step = tail.advance(transcript.path, cursor, AGENTS[transcript.agent].reader, budget)
+            reader = step.consumer
+            requests = self._placed(list(reader.requests.values()), transcript, reader.state.cwd)
+        except (FileNotFoundError, NotADirectoryError):
+            return Reading(transcript, problem=MISSING)
+        except OSError as error:
+            return Reading(transcript, problem=(error.strerror or str(error)).lower())
+        except Exception as error:  # only its type: the message could quote the transcript
+            return Reading(transcript, problem=f"reader fault ({type(error).__name__})")
+        if reader.damage:
+            step.cursor.damage = dict(reader.damage + Counter(step.cursor.damage))
+        signature = step.signature if step.finished else ""
+        saved = step.cursor.save()
+        return Reading(transcript, requests, saved, signature, step.bytes_read, step.restarted)
+
+    def commit(self, readings: Sequence[Reading]) -> int:
+        """Cursors, states and requests go in together. Returns how many requests changed."""
+        db, person = self.db, self._settings.person
+        news = [r for r in readings if not r.problem or r.problem != r.transcript.problem]
+        if not news:
+            return 0
+        with transaction(db):
+            writes.adopt_person(db, person)
+            found = (request for reading in news for request in reading.requests)
+            changed = writes.record(db, found, self._prices, person)
+            for reading in news:
+                path = reading.transcript.path
+                if reading.problem:
+                    transcripts.note_problem(db, path, reading.problem)
+                else:
+                    transcripts.save_reading(
+                        db, path, reading.signature, reading.cursor, reading.restarted
+                    )
+        for reading in news:
+            reading.transcript.signature = reading.signature
+            reading.transcript.problem = reading.problem
+        return len(changed)
+
+    def follow_move(self, transcript: Transcript) -> Transcript | None:
+        """Look for a missing transcript, and register it at its new path."""
+        path = discovery.relocate(transcript)
+        if path is None or path == transcript.path:
+            return None
+        with transaction(self.db):
+            transcripts.move(self.db, transcript.path, path)
+        return Transcript(path, transcript.agent, transcript.subagent_type)
+
+    def _placed(self, requests: list[Request], transcript: Transcript, cwd: str) -> list[Request]:
+        """Add what only the disk can tell: the project, and perhaps the subagent's type."""
+        excluded = self._settings.exclude
+        if any(projects.is_excluded(place, excluded) for place in (cwd, transcript.path)):
+            return []
+        if any(request.subagent_id and not request.subagent_type for request in requests):
+            label = discovery.subagent_type(transcript)
+            requests = [
+                replace(r, subagent_type=r.subagent_type or label) if r.subagent_id else r
+                for r in requests
+            ]
+        project = projects.project_name(cwd) if requests else ""
+        return [replace(request, project=project) for request in requests]

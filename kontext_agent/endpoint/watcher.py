@@ -1,0 +1,88 @@
+"""File events, which make the daemon prompt. Nothing depends on their arriving."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import PurePath
+
+from watchdog import events
+from watchdog.observers import Observer
+from watchdog.observers.api import BaseObserver
+
+# Without a filter, the daemon's own reads would wake it. One list serves every watch, since a
+# second watch with another filter deafens the first.
+_WANTED: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent,
+    events.FileModifiedEvent,
+    events.FileMovedEvent,
+    events.FileDeletedEvent,
+    events.DirCreatedEvent,
+    events.DirMovedEvent,
+    events.DirDeletedEvent,
+    events.EventsLostEvent,
+]
+MAX_ROOTS = 16
+
+# Stands for a path when any file may have changed.
+EVERYTHING = "*"
+
+
+class Watcher(events.FileSystemEventHandler):
+    def __init__(self, report: Callable[[str], None]) -> None:
+        self._report = report
+        self._observer: BaseObserver | None = None
+        self._watched: dict[str, int] = {}
+        self.problem = ""
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        if isinstance(
+            event, events.EventsLostEvent | events.DirMovedEvent | events.DirDeletedEvent
+        ):
+            self._report(EVERYTHING)
+        elif not event.is_directory:
+            for path in filter(None, (event.src_path, event.dest_path)):
+                self._report(os.fsdecode(path))
+
+    def watch(self, roots: Iterable[str], retry: bool) -> bool:
+        """See that the roots that exist are watched. True if events may have been missed.
+
+        A replaced root or a dead thread goes silent without an error, so each call checks for both.
+        """
+        wanted = _inodes(roots)
+        if wanted == self._watched and (self._is_alive() or (self.problem and not retry)):
+            return False
+        self.stop()
+        self._watched, self.problem = wanted, ""
+        observer = self._observer = Observer()
+        try:
+            observer.start()
+            for root in wanted:
+                observer.schedule(self, root, recursive=True, event_filter=_WANTED)
+        except (OSError, RuntimeError) as error:  # at the inotify limit, or out of threads
+            self.stop()
+            self.problem = getattr(error, "strerror", None) or type(error).__name__
+        return True
+
+    def stop(self) -> None:
+        observer, self._observer = self._observer, None
+        if observer:
+            with suppress(OSError, RuntimeError, KeyError):
+                observer.stop()
+                observer.join(2)
+
+    def _is_alive(self) -> bool:
+        observer = self._observer
+        return bool(
+            observer and observer.is_alive() and all(e.is_alive() for e in observer.emitters)
+        )
+
+
+def _inodes(roots: Iterable[str]) -> dict[str, int]:
+    """The roots that exist and lie inside no other."""
+    found: dict[str, int] = {}
+    for root in sorted(roots):
+        with suppress(OSError):
+            inode = os.stat(root).st_ino
+            if len(found) < MAX_ROOTS and not any(map(PurePath(root).is_relative_to, found)):
+                found[root] = inode
+    return found
