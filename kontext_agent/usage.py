@@ -7,6 +7,7 @@ a union. Rereads, forks, late counts, resent batches and copied homes all rest o
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import astuple
 
 MAX_COUNT = 10**9
 MAX_TIMESTAMP = 4_102_444_800_000  # the year 2100
@@ -33,7 +34,7 @@ class Tokens(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
     output: Count | None = None
 
 
-class Link(Struct, frozen=True, gc=False, order=True, array_like=True, forbid_unknown_fields=True):
+class Link(Struct, frozen=True, gc=False, array_like=True, forbid_unknown_fields=True):
     """A tool call that a request wrote, or whose result it read."""
 
     id: Name
@@ -144,7 +145,7 @@ def unite(links: tuple[Link, ...]) -> tuple[Link, ...]:
     """The links in their one canonical form: by id, each once, named where any sighting was."""
     if len(links) < 2:
         return links
-    return tuple({link.id: link for link in sorted(links)}.values())[:MAX_LINKS]
+    return tuple({link.id: link for link in sorted(links, key=astuple)}.values())[:MAX_LINKS]
 
 
 def _count_rank(count: int | None) -> int:

@@ -13,7 +13,7 @@ from kontext_agent.names import tidy
 from kontext_agent.tokens import Counter
 from kontext_agent.transcripts import contents
 from kontext_agent.transcripts.agent import Agent
-from kontext_agent.transcripts.damage import Damage, salvage
+from kontext_agent.transcripts.damage import UNDECODABLE, Damage, salvage
 from kontext_agent.usage import MAX_LINKS, MAX_PARTS, Request
 
 # An image has no text to count. This is about what a screenshot costs.
@@ -47,6 +47,10 @@ class Gauge:
         self._reader = agent.reader(self._state.reader)
         self.steps: list[Step] = []
 
+    def read_all(self, lines: list[bytes]) -> None:
+        for line in lines:
+            self.read(line)
+
     def read(self, line: bytes) -> None:
         self._reader.read(line)
         for request, follows in self._reader.begun:
@@ -54,7 +58,7 @@ class Gauge:
         self._reader.begun.clear()
         try:
             records: list[dict[str, Any] | None] = [_DECODER.decode(line)]
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        except UNDECODABLE:
             records = [record for record, _ in salvage(line, _DECODER)]
         try:
             for record in filter(None, records):

@@ -3,6 +3,8 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +17,7 @@ from kontext_agent.ledger.transcripts import Transcript
 from kontext_agent.pricing.table import PriceTable
 from kontext_agent.settings import Settings
 from kontext_agent.transcripts.agents import AGENTS
+from kontext_agent.transcripts.reader import Reader
 from kontext_agent.usage import Request
 
 MISSING = "missing"
@@ -54,7 +57,7 @@ class Intake:
         """Whatever is wrong with this file comes back as a problem, and stalls no other."""
         cursor = tail.Cursor.load(transcripts.cursors(self.db, transcript.path)[0])
         try:
-            step = tail.advance(transcript.path, cursor, AGENTS[transcript.agent].reader, budget)
+            step = tail.advance(transcript.path, cursor, partial(_reader, transcript), budget)
             reader = step.consumer
             requests = self._placed(list(reader.requests.values()), transcript, reader.state.cwd)
         except (FileNotFoundError, NotADirectoryError):
@@ -102,15 +105,20 @@ class Intake:
         return Transcript(path, transcript.agent, transcript.subagent_type)
 
     def _placed(self, requests: list[Request], transcript: Transcript, cwd: str) -> list[Request]:
-        """Add what only the disk can tell: the project, and perhaps the subagent's type."""
+        """Leave out an excluded session, and name a subagent that its own lines do not."""
         excluded = self._settings.exclude
         if any(projects.is_excluded(place, excluded) for place in (cwd, transcript.path)):
             return []
-        if any(request.subagent_id and not request.subagent_type for request in requests):
-            label = discovery.subagent_type(transcript)
-            requests = [
-                replace(r, subagent_type=r.subagent_type or label) if r.subagent_id else r
-                for r in requests
-            ]
-        project = projects.project_name(cwd) if requests else ""
-        return [replace(request, project=project) for request in requests]
+        if not [r for r in requests if r.subagent_id and not r.subagent_type]:
+            return requests
+        label = discovery.subagent_type(transcript)
+        return [
+            replace(r, subagent_type=r.subagent_type or label) if r.subagent_id else r
+            for r in requests
+        ]
+
+
+def _reader(transcript: Transcript, saved: bytes) -> Reader[Any, Any]:
+    reader = AGENTS[transcript.agent].reader(saved)
+    reader.name_project = projects.project_name
+    return reader

@@ -18,12 +18,13 @@ from msgspec import Struct
 from kontext_agent.transcripts.damage import Damage
 
 MAX_LINE_BYTES = 64 * 2**20
-_BUFFER_BYTES = 2**18
+# Small enough to stay in the processor's cache from the read to the decoding.
+_BLOCK_BYTES = 2**17
 _MARK_BYTES = 4096
 
 
 class Consumer(Protocol):
-    def read(self, line: bytes) -> None: ...
+    def read_all(self, lines: list[bytes]) -> None: ...
     def skip(self, damage: Damage) -> None: ...
     def save(self) -> bytes: ...
 
@@ -115,7 +116,7 @@ def advance(
 def head(path: str) -> bytes:
     """The file's first bytes, unpacked."""
     with _regular_file(path) as (file, _), _opened(file, 0, path.endswith(".zst")) as stream:
-        return stream.read(_BUFFER_BYTES)
+        return stream.read(_BLOCK_BYTES)
 
 
 @contextmanager
@@ -154,44 +155,56 @@ def _opened(descriptor: int, offset: int, compressed: bool) -> Iterator[io.Buffe
     file = io.FileIO(descriptor, closefd=False)
     if not compressed:
         file.seek(offset)
-        yield io.BufferedReader(file, _BUFFER_BYTES)
+        yield io.BufferedReader(file)
         return
     import zstandard
 
     try:
         unpacked = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
         unpacked.seek(offset)
-        yield io.BufferedReader(unpacked, _BUFFER_BYTES)
+        yield io.BufferedReader(unpacked)
     except zstandard.ZstdError:
         raise Unreadable("not valid zstd") from None
 
 
 def _feed(stream: io.BufferedReader, cursor: Cursor, consumer: Consumer, end: int) -> bool:
-    """Move the cursor over lines until it passes `end`. True if the file ran out first."""
-    readline, read = stream.readline, consumer.read
-    offset, last_line, last_end, exhausted = cursor.offset, b"", 0, False
-    skipping = cursor.skipping
-    while offset < end:
-        line = readline(_BUFFER_BYTES if skipping else MAX_LINE_BYTES + 1)
-        if skipping and line:
-            skipping = line[-1] != 0x0A
-        elif line and (line[-1] == 0x0A or _is_whole_record(line)):
-            read(line)
-            if not offset:
-                cursor.first = Mark.at_end_of(line, len(line))
-        elif len(line) > MAX_LINE_BYTES:
+    """Move the cursor over lines until it reaches `end`. True if the file ran out first."""
+    while cursor.offset < end:
+        if cursor.skipping:
+            if not (rest := stream.readline(_BLOCK_BYTES)):
+                return True
+            cursor.skipping = not rest.endswith(b"\n")
+            _pass_over(cursor, [rest])
+            continue
+        lines = io.BytesIO(stream.read(min(_BLOCK_BYTES, end - cursor.offset))).readlines()
+        if not lines:
+            return True
+        unended = b""
+        if not lines[-1].endswith(b"\n"):
+            lines[-1] += stream.readline(MAX_LINE_BYTES + 1 - len(lines[-1]))
+            if not (lines[-1].endswith(b"\n") or _is_whole_record(lines[-1])):
+                unended = lines.pop()
+        consumer.read_all(lines)
+        _pass_over(cursor, lines)
+        if len(unended) > MAX_LINE_BYTES:
             consumer.skip("too_long")
-            skipping = True
-        else:
-            exhausted = True
-            break
-        offset += len(line)
+            cursor.skipping = True
+            _pass_over(cursor, [unended])
+        elif unended:
+            return True
+    return False
+
+
+def _pass_over(cursor: Cursor, lines: list[bytes]) -> None:
+    if lines and not cursor.offset:
+        cursor.first = Mark.at_end_of(lines[0], len(lines[0]))
+    cursor.offset += sum(map(len, lines))
+    end = cursor.offset
+    for line in reversed(lines):
         if len(line) > 2:  # a blank line's checksum would prove nothing
-            last_line, last_end = line, offset
-    if last_line:
-        cursor.last = Mark.at_end_of(last_line, last_end)
-    cursor.offset, cursor.skipping = offset, skipping
-    return exhausted
+            cursor.last = Mark.at_end_of(line, end)
+            break
+        end -= len(line)
 
 
 def _is_whole_record(line: bytes) -> bool:

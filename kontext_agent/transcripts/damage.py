@@ -3,12 +3,16 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
+from kontext_agent.transcripts.lenient import decode_what_fits
+
 Record = TypeVar("Record")
 Damage = Literal["malformed", "joined", "unexpected_shape", "too_deep", "too_long"]
+
+UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 # Each false start may cost a pass over the line, so a hopeless line is given up.
 MAX_FALSE_STARTS = 64
@@ -29,7 +33,7 @@ def salvage(
     line = _repair_text(line)
     if not line:
         return
-    record, damage = _decode(line, decoder)
+    record, damage = _decode(line, decoder.type)
     if damage in (None, "too_deep"):
         yield record, damage
         return
@@ -37,21 +41,24 @@ def salvage(
         if piece is None:
             yield None, "malformed"
         else:
-            record, damage = _decode(piece, decoder)
+            record, damage = _decode(piece, decoder.type)
             yield record, damage or ("joined" if number == 1 else None)
 
 
-def _decode(
-    text: bytes, decoder: msgspec.json.Decoder[Record]
-) -> tuple[Record | None, Damage | None]:
+def recover(text: msgspec.Raw, kind: type[Record]) -> Record | None:
+    """As much as fits of one value from inside a record."""
+    record: Record | None = _decode(_repair_text(bytes(text)), kind)[0]
+    return record
+
+
+def _decode(text: bytes, kind: Any) -> tuple[Any, Damage | None]:
     try:
-        return decoder.decode(text), None
-    except msgspec.ValidationError:
-        return None, "unexpected_shape"
-    except msgspec.DecodeError:
-        return None, "malformed"
+        record = decode_what_fits(text, kind)
     except RecursionError:
         return None, "too_deep"
+    except UNDECODABLE:
+        return None, "malformed"
+    return record, "unexpected_shape" if record is None else None
 
 
 def _repair_text(line: bytes) -> bytes:

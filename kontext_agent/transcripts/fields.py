@@ -1,30 +1,33 @@
-"""Checks on single values, so that one absurd field cannot stall a transcript."""
+"""Single values from a transcript, and the limits that the decoders hold them to."""
 
 from datetime import UTC, datetime
+from functools import lru_cache
 from hashlib import blake2b
+from typing import Annotated
 
-from kontext_agent.clock import milliseconds
-from kontext_agent.usage import MAX_COUNT, MAX_TIMESTAMP
+from msgspec import Meta
+
+from kontext_agent.names import tidy
+from kontext_agent.usage import MAX_TIMESTAMP
 
 # A shorter id is a gateway's, and may be the same for every response.
 TRUSTED_ID_LENGTH = 16
 # The tiers with rates of their own. A gateway can put any text there, so no other is kept.
 TIERS = frozenset({"batch", "fast", "flex", "priority", "scale", "ultrafast"})
 
+Uuid = Annotated[str, Meta(max_length=64)]
+Label = Annotated[str, Meta(max_length=4096)]
 
-def count(value: object) -> int | None:
-    """The value if it is a possible token count, and otherwise unknown."""
-    return value if type(value) is int and 0 <= value <= MAX_COUNT else None
+# For the names that come again and again: models, tools and sessions.
+tidy_label = lru_cache(maxsize=512)(tidy)
 
 
-def timestamp(text: object, otherwise: int) -> int:
-    if not isinstance(text, str):
-        return otherwise
+def timestamp(text: str, otherwise: int) -> int:
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
         return otherwise
-    time = milliseconds(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
+    time = round((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000)
     return time if 0 <= time <= MAX_TIMESTAMP else otherwise
 
 

@@ -2,21 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable
+from typing import Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from kontext_agent.transcripts.damage import Damage, salvage
+from kontext_agent.transcripts.damage import UNDECODABLE, Damage, salvage
 from kontext_agent.usage import Request, merge
-
-MAX_PATH = 4096
 
 
 class ReaderState(Struct, omit_defaults=True):
     """All that a reader carries from one line to the next. It stays small and holds no text."""
 
     cwd: str = ""  # the folder in which the session began
+    project: str = ""
     time: int = 0  # stands in where a line has no usable timestamp
 
 
@@ -41,14 +41,26 @@ class Reader(ABC, Generic[Record, State]):
         # Each request as it is first seen, with the id of the one whose context it continues.
         self.begun: list[tuple[Request, str]] = []
         self.damage: Counter[str] = Counter()
+        # Naming a folder's project takes a look at the disk, so the caller supplies it.
+        self.name_project: Callable[[str], str] = lambda cwd: ""
 
     def read(self, line: bytes) -> None:
         try:
             record = self.decoder.decode(line)
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        except UNDECODABLE:
             self._read_damaged(line)
         else:
-            self.take(record)
+            self.take([record])
+
+    def read_all(self, lines: list[bytes]) -> None:
+        """The same as `read` on each line, and faster."""
+        try:
+            records = list(map(self.decoder.decode, lines))
+        except UNDECODABLE:
+            for line in lines:
+                self.read(line)
+        else:
+            self.take(records)
 
     def skip(self, damage: Damage) -> None:
         self.damage[damage] += 1
@@ -58,8 +70,8 @@ class Reader(ABC, Generic[Record, State]):
         return msgspec.msgpack.encode(self.state)
 
     @abstractmethod
-    def take(self, record: Record) -> None:
-        """Move on by one record."""
+    def take(self, records: list[Record]) -> None:
+        """Move on by these records."""
 
     @abstractmethod
     def bridge_gap(self) -> None:
@@ -69,9 +81,9 @@ class Reader(ABC, Generic[Record, State]):
         seen = self.requests.get(request.id)
         self.requests[request.id] = merge(seen, request) if seen else request
 
-    def note_cwd(self, cwd: Any) -> None:
-        if isinstance(cwd, str) and len(cwd) <= MAX_PATH and "\0" not in cwd:
-            self.state.cwd = cwd
+    def note_cwd(self, cwd: str) -> None:
+        if cwd.isprintable():
+            self.state.cwd, self.state.project = cwd, self.name_project(cwd)
 
     def _read_damaged(self, line: bytes) -> None:
         first: Damage | None = None
@@ -80,6 +92,6 @@ class Reader(ABC, Generic[Record, State]):
             if record is None:
                 self.bridge_gap()
             else:
-                self.take(record)
+                self.take([record])
         if first:
             self.damage[first] += 1

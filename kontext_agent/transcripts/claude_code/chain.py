@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from kontext_agent.names import tidy
 from kontext_agent.usage import MAX_LINKS, Link, unite
 
 RECENT_LINES = 16
@@ -24,8 +25,8 @@ Value = TypeVar("Value")
 class Unread(Struct, array_like=True, gc=False):
     """The calls of one response, until a later response reads their results."""
 
-    names: dict[str, str] = {}
-    answered: list[Link] = []
+    calls: dict[str, Link]
+    answered: tuple[Link, ...] = ()
     # A line was lost while a result was due, so every call is taken as answered.
     presumed: bool = False
 
@@ -48,10 +49,8 @@ class Chain(Struct, omit_defaults=True):
         return response
 
     def place(self, uuid: str | None, response: str) -> None:
-        if uuid and len(uuid) <= 64:
+        if uuid:
             self.lines[uuid] = response
-            if len(self.lines) > self.trim_at:
-                self._trim()
 
     def begin_turn(self, parent: str | None) -> str:
         if parent is None:
@@ -63,27 +62,23 @@ class Chain(Struct, omit_defaults=True):
         return self.lines[parent]
 
     def call(self, response: str, link: Link) -> None:
-        unread = self.unread.get(response) or self._expect(response)
-        if len(unread.names) < MAX_LINKS:
-            unread.names[link.id] = link.name
-
-    def answer(self, call_id: str, parent: str | None) -> str:
-        """Note a call's result, and return the response that made the call."""
-        response = self.above(parent)
         unread = self.unread.get(response)
-        if unread is None or call_id not in unread.names:
-            callers = (key for key in reversed(self.unread) if call_id in self.unread[key].names)
-            if caller := next(callers, None):
-                response = caller
-            elif parent in self.lines and not self.gap and response:
-                return response  # a repeat of a result that was already read
-            else:
-                # The call's own line is lost, or lies in another file.
-                response = response if unread and unread.presumed else f"before {call_id}"
-                self.call(response, Link(call_id, ""))
-            unread = self.unread[response]
-        if len(unread.answered) < MAX_LINKS:
-            unread.answered.append(Link(call_id, unread.names.get(call_id, "")))
+        if unread is None:
+            self.unread[response] = Unread({link.id: link})
+            if len(self.unread) > MAX_UNREAD:
+                _drop_oldest(self.unread, MAX_UNREAD)
+        elif len(unread.calls) < MAX_LINKS:
+            unread.calls[link.id] = link
+
+    def answer(self, call_id: str, parent: str | None, response: str) -> str:
+        """Note a result whose line hangs under `response`. Returns the response that called."""
+        unread = self.unread.get(response)
+        if unread is None or call_id not in unread.calls:
+            call_id = tidy(call_id)
+            response = self._find_caller(call_id, parent, response)
+            unread = self.unread.get(response)
+        if unread and call_id in unread.calls and len(unread.answered) < MAX_LINKS:
+            unread.answered += (unread.calls[call_id],)
         return response
 
     def results(self, response: str) -> tuple[Link, ...]:
@@ -91,27 +86,32 @@ class Chain(Struct, omit_defaults=True):
         unread = self.unread.get(response)
         if unread is None:
             return ()
-        if unread.presumed:
-            return unite(tuple(Link(*call) for call in unread.names.items()))
-        return unite(tuple(unread.answered))
+        return unite(tuple(unread.calls.values()) if unread.presumed else unread.answered)
 
     def bridge_gap(self) -> None:
         self.gap = True
         unread = self.unread.get(self.newest)
-        if unread and len(unread.answered) < len(unread.names):
+        if unread and len(unread.answered) < len(unread.calls):
             unread.presumed = True
 
-    def _expect(self, response: str) -> Unread:
-        unread = self.unread[response] = Unread()
-        if len(self.unread) > MAX_UNREAD:
-            _drop_oldest(self.unread, MAX_UNREAD)
-        return unread
-
-    def _trim(self) -> None:
+    def trim(self) -> None:
         lines, unread = list(self.lines.items()), self.unread
         needed = [line for line in lines[:-RECENT_LINES] if line[1] in unread]
-        self.lines = dict(needed[-MAX_LINES:] + lines[-RECENT_LINES:])
+        self.lines.clear()
+        self.lines.update(needed[-MAX_LINES:] + lines[-RECENT_LINES:])
         self.trim_at = len(self.lines) + TRIM_EVERY
+
+    def _find_caller(self, call_id: str, parent: str | None, above: str) -> str:
+        for response in reversed(self.unread):
+            if call_id in self.unread[response].calls:
+                return response
+        if above and parent in self.lines and not self.gap:
+            return above  # a repeat of a result that was already read
+        # The call's own line is lost, or lies in another file.
+        unread = self.unread.get(above)
+        response = above if unread and unread.presumed else f"before {call_id}"
+        self.call(response, Link(call_id, ""))
+        return response
 
 
 def _drop_oldest(entries: dict[str, Value], limit: int) -> None:

@@ -3,8 +3,6 @@
 A response is written as one line for each content block, and each line repeats its usage.
 """
 
-from collections.abc import Iterator
-
 import msgspec
 from msgspec import field
 from msgspec.structs import replace
@@ -12,15 +10,15 @@ from msgspec.structs import replace
 from kontext_agent.names import tidy
 from kontext_agent.transcripts.claude_code import counts
 from kontext_agent.transcripts.claude_code.chain import Chain
-from kontext_agent.transcripts.claude_code.records import Block, Line, Message, Usage
-from kontext_agent.transcripts.fields import TRUSTED_ID_LENGTH, derived_id, timestamp
+from kontext_agent.transcripts.claude_code.records import Compaction, Line, Message, Usage
+from kontext_agent.transcripts.fields import TRUSTED_ID_LENGTH, derived_id, tidy_label, timestamp
 from kontext_agent.transcripts.reader import Reader, ReaderState
-from kontext_agent.usage import Link, Request, merge, unite
+from kontext_agent.usage import MAX_LINKS, Link, Request, merge, unite
 
 NAME = "claude-code"
 
 _THINKING = ("thinking", "redacted_thinking")
-_NO_USAGE = Usage()
+_CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
 
 
 class State(ReaderState):
@@ -41,28 +39,35 @@ class ClaudeCodeReader(Reader[Line, State]):
     def __init__(self, saved: bytes = b"") -> None:
         super().__init__(saved)
         self._chain = self.state.chain
-        self._previous_message: Message | None = None
+        # The current response's last line, if that line's counts said all there is to say.
+        self._counted: Message | None = None
 
-    def take(self, line: Line) -> None:
-        chain, message = self._chain, line.message
-        if not self.state.cwd:
-            self.note_cwd(line.cwd)
-        if type(message) is not Message:
-            response = self._after_compaction(line) if line.compact_metadata else None
-        elif line.type == "user":
-            response = self._take_user(line, message)
-        elif line.type == "assistant" and message.model != "<synthetic>":
-            response = self._take_response(line, message)
-        else:
-            response = None
-        chain.place(line.uuid, chain.above(line.parent_uuid) if response is None else response)
+    def take(self, lines: list[Line]) -> None:
+        state, chain, placed = self.state, self._chain, self._chain.lines
+        for line in lines:
+            if not state.cwd and line.cwd:
+                self.note_cwd(line.cwd)
+            parent, message = line.parent_uuid, line.message
+            response = placed[parent] if parent in placed else chain.above(parent)
+            if message is None:
+                if line.compact_metadata is not None:
+                    response = self._after_compaction(line.compact_metadata)
+            elif line.type == "assistant":
+                if message.model != "<synthetic>":
+                    response = self._take_response(line, message, response)
+            elif line.type == "user":
+                response = self._take_user(parent, message, response)
+            if line.uuid:
+                placed[line.uuid] = response
+            if len(placed) > chain.trim_at:
+                chain.trim()
 
     def bridge_gap(self) -> None:
         self._chain.bridge_gap()
 
-    def _after_compaction(self, line: Line) -> str:
+    def _after_compaction(self, compaction: Compaction) -> str:
         """The chain goes on from the kept lines. `logicalParentUuid` can name an unwritten one."""
-        kept = line.compact_metadata and line.compact_metadata.preserved_segment
+        kept = compaction.preserved_segment
         if not kept:
             return ""
         if self.state.replaying:
@@ -70,41 +75,40 @@ class ClaudeCodeReader(Reader[Line, State]):
             self._chain.place(kept.tail_uuid, self.state.latest)
         return self._chain.above(kept.tail_uuid)
 
-    def _take_user(self, line: Line, message: Message) -> str:
-        response = None
-        if isinstance(message.content, list):
+    def _take_user(self, parent: str | None, message: Message, response: str) -> str:
+        is_prompt = True
+        if type(message.content) is list:
             for block in message.content:
                 if block.type == "tool_result":
-                    response = self._chain.answer(tidy(block.tool_use_id), line.parent_uuid)
-        if response is None:
+                    response = self._chain.answer(block.tool_use_id, parent, response)
+                    is_prompt = False
+        if is_prompt:
             self.state.current_likeness = ""
-            return self._chain.begin_turn(line.parent_uuid)
+            return self._chain.begin_turn(parent)
         return response
 
-    def _take_response(self, line: Line, message: Message) -> str:
-        state, chain = self.state, self._chain
-        before = chain.above(line.parent_uuid)
+    def _take_response(self, line: Line, message: Message, before: str) -> str:
+        chain, current = self._chain, self.state.current
         request_id = message.id or ""
-        trusted = len(request_id) >= TRUSTED_ID_LENGTH
-        request_id = tidy(request_id) if trusted else self._derive_id(line, message)
-        blocks = message.content if isinstance(message.content, list) else [Block("text")]
-        calls, only_thinking = self._calls(request_id, blocks)
+        if len(request_id) < TRUSTED_ID_LENGTH:
+            request_id = self._derive_id(line, message)
+        elif current is None or request_id != current.id:
+            request_id = tidy(request_id)
 
-        if state.current and state.current.id == request_id:
-            request = self._go_on(state.current, message, calls)
+        calls: tuple[Link, ...] = ()
+        only_thinking = type(message.content) is list
+        for block in message.content if type(message.content) is list else ():
+            if block.type not in _THINKING:
+                only_thinking = False
+                if block.type in _CALLS and len(calls) < MAX_LINKS:
+                    calls += (Link(tidy(block.id), tidy_label(block.name)),)
+                    if block.type == "tool_use":  # a server's tool is answered in the same response
+                        chain.call(request_id, calls[-1])
+
+        if current is None or request_id != current.id:
+            self._begin(line, message, request_id, calls, before)
         else:
-            request = self._begin(line, message, request_id, calls, before)
-        if request is not state.current:
-            # It includes the earlier lines' sighting, so only another sighting needs a merge.
-            if self.requests.get(request_id) is state.current:
-                self.requests[request_id] = request
-            else:
-                self.emit(request)
-            state.current = request
-        if message.usage and len(message.usage.iterations or ()) > 1:
-            for iteration in _iterations(request, message, message.usage):
-                self.emit(iteration)
-        self._previous_message = message
+            self._go_on(current, message, calls)
 
         if only_thinking:
             return before  # if the attempt ends here, it is sent again and reads the same results
@@ -113,67 +117,87 @@ class ClaudeCodeReader(Reader[Line, State]):
         chain.newest, chain.gap = request_id, False
         return request_id
 
-    def _calls(self, request_id: str, blocks: list[Block]) -> tuple[tuple[Link, ...], bool]:
-        calls: list[Link] = []
-        only_thinking = True
-        for block in blocks:
-            if block.type not in _THINKING:
-                only_thinking = False
-                if block.type.endswith("tool_use"):
-                    calls.append(Link(tidy(block.id), tidy(block.name)))
-                    if block.type == "tool_use":  # a server's tool is answered in the same response
-                        self._chain.call(request_id, calls[-1])
-        return unite(tuple(calls)), only_thinking
-
     def _begin(
         self, line: Line, message: Message, request_id: str, calls: tuple[Link, ...], before: str
-    ) -> Request:
-        state, usage = self.state, message.usage or _NO_USAGE
-        state.time = timestamp(line.timestamp, state.time)
-        state.replaying = state.time < state.latest_time
+    ) -> None:
+        state, usage = self.state, counts.usage_of(message)
+        time = state.time = timestamp(line.timestamp, state.time)
+        state.replaying = time < state.latest_time
         if not state.replaying:
-            state.latest, state.latest_time = request_id, state.time
+            state.latest, state.latest_time = request_id, time
         reads = self._chain.results(before) if before != request_id else ()
         tokens, cache_write_1h = counts.tokens_of(usage)
-        model = tidy(message.model)
         origin = line.request_session_id or line.session_id
-        subagent = tidy(line.agent_id or "sidechain") if line.is_sidechain or line.agent_id else ""
-        request = Request(
+        subagent = line.agent_id or ("sidechain" if line.is_sidechain else "")
+        request = state.current = Request(
             id=request_id,
             agent=NAME,
             kind="tool" if calls or reads else "chat",
-            model=model,
-            timestamp=state.time,
+            model=tidy_label(message.model),
+            timestamp=time,
             tokens=tokens,
             cache_write_1h=cache_write_1h,
             provisional=counts.is_provisional(tokens.output, message.stop_reason, usage),
-            tier=counts.tier_of(usage, model),
-            session_id=tidy(origin),
-            subagent_id=subagent,
-            subagent_type=tidy(line.attribution_agent) if subagent else "",
+            tier=counts.tier_of(usage, message.model),
+            session_id=tidy_label(origin),
+            subagent_id=subagent and tidy_label(subagent),
+            subagent_type=subagent and tidy_label(line.attribution_agent),
+            project=state.project,
             copied=origin != line.session_id or not line.parent_uuid or bool(line.forked_from),
-            calls=calls,
+            calls=calls and unite(calls),
             reads=reads,
         )
         self.begun.append((request, before))
-        return request
+        self.emit(request)
+        self._take_iterations(request, message, usage)
 
-    def _go_on(self, request: Request, message: Message, calls: tuple[Link, ...]) -> Request:
+    def _go_on(self, current: Request, message: Message, calls: tuple[Link, ...]) -> None:
         """A later line may add a call and, in some versions, better counts."""
+        request, counted = current, self._counted
         if calls:
             request = replace(request, kind="tool", calls=unite(request.calls + calls))
-        previous, usage = self._previous_message, message.usage or _NO_USAGE
-        if previous and (usage, message.stop_reason) == (previous.usage, previous.stop_reason):
-            return request
-        tokens, cache_write_1h = counts.tokens_of(usage)
-        sighting = replace(
-            request,
-            tokens=tokens,
-            cache_write_1h=cache_write_1h,
-            provisional=counts.is_provisional(tokens.output, message.stop_reason, usage),
-            tier=counts.tier_of(usage, request.model),
-        )
-        return merge(request, sighting)
+        if (
+            not counted
+            or message.usage != counted.usage
+            or message.stop_reason != counted.stop_reason
+        ):
+            usage = counts.usage_of(message)
+            tokens, cache_write_1h = counts.tokens_of(usage)
+            sighting = replace(
+                request,
+                tokens=tokens,
+                cache_write_1h=cache_write_1h,
+                provisional=counts.is_provisional(tokens.output, message.stop_reason, usage),
+                tier=counts.tier_of(usage, request.model),
+            )
+            request = merge(request, sighting)
+            self._take_iterations(request, message, usage)
+        if request is not current:
+            self.state.current = request
+            if self.requests.get(request.id) is current:
+                self.requests[request.id] = request  # it has all that `current` had
+            else:
+                self.emit(request)
+
+    def _take_iterations(self, parent: Request, message: Message, usage: Usage) -> None:
+        if usage.iterations is None or len(usage.iterations) < 2:
+            self._counted = message
+            return
+        self._counted = None  # they take their parent's kind, which a later line may change
+        for index, entry in counts.billed_apart(parent.model, usage):
+            tokens, cache_write_1h = counts.tokens_of(entry)
+            self.emit(
+                replace(
+                    parent,
+                    id=tidy(f"{parent.id}#{index}"),
+                    model=tidy(entry.model),
+                    tokens=tokens,
+                    cache_write_1h=cache_write_1h,
+                    provisional=False,
+                    calls=(),
+                    reads=(),
+                )
+            )
 
     def _derive_id(self, line: Line, message: Message) -> str:
         """An id for a response whose own is missing, or is a gateway's."""
@@ -182,7 +206,7 @@ class ClaudeCodeReader(Reader[Line, State]):
                 return derived_id(message.id, reference)
         # Lines of one response agree on the size of the prompt, which grows between responses.
         state = self.state
-        tokens = counts.tokens_of(message.usage or _NO_USAGE)[0]
+        tokens = counts.tokens_of(counts.usage_of(message))[0]
         prompt = (tokens.input, tokens.cache_read, tokens.cache_write)
         likeness = derived_id(message.id, line.request_id, line.agent_id, prompt)
         if state.current and likeness == state.current_likeness:
@@ -192,18 +216,3 @@ class ClaudeCodeReader(Reader[Line, State]):
                 return state.current.id
         state.current_likeness = likeness
         return derived_id(message.id, line.uuid or line.session_id, line.timestamp)
-
-
-def _iterations(parent: Request, message: Message, usage: Usage) -> Iterator[Request]:
-    for index, entry in counts.billed_apart(message, usage.iterations or []):
-        tokens, cache_write_1h = counts.tokens_of(entry)
-        yield replace(
-            parent,
-            id=tidy(f"{parent.id}#{index}"),
-            model=tidy(entry.model),
-            tokens=tokens,
-            cache_write_1h=cache_write_1h,
-            provisional=False,
-            calls=(),
-            reads=(),
-        )

@@ -15,21 +15,30 @@ from msgspec import Struct, field
 from msgspec.structs import astuple, replace
 
 from kontext_agent.names import tidy
-from kontext_agent.transcripts.codex.records import Info, Line, Payload, tool_name
+from kontext_agent.transcripts.codex.records import Info, Line, Payload, RunningTotal, tool_name
 from kontext_agent.transcripts.codex.thread import COPY_PAUSE, Thread
-from kontext_agent.transcripts.fields import TIERS, TRUSTED_ID_LENGTH, derived_id, timestamp
+from kontext_agent.transcripts.fields import (
+    TIERS,
+    TRUSTED_ID_LENGTH,
+    derived_id,
+    tidy_label,
+    timestamp,
+)
 from kontext_agent.transcripts.reader import Reader, ReaderState
 from kontext_agent.usage import MAX_LINKS, Kind, Link, Request, Tokens, unite
 
 NAME = "codex"
 
 _SERVER_CALLS = ("web_search_call", "image_generation_call")
+_TURN_STARTS = ("task_started", "turn_started")
 _TURN_ENDS = ("task_complete", "turn_complete", "turn_aborted")
-_REMEMBERED_CALLS = 32
+_ANNOUNCEMENTS = ("item_completed", "agent_message", "user_message")
+_EVENTS = {*_TURN_STARTS, *_TURN_ENDS, *_ANNOUNCEMENTS, "thread_settings_applied"}
+_REMEMBERED_CALLS = 16
 
 
 class Attempt(Struct, omit_defaults=True):
-    started: int
+    started: str
     reads: tuple[Link, ...]
     calls: tuple[Link, ...] = ()
     answered: bool = False
@@ -46,10 +55,10 @@ class State(ReaderState):
     # A request whose usage came first, and whose items are still being read.
     open: Request | None = None
     previous: str = ""
-    names: dict[str, str] = {}  # recent calls, by id
-    due: list[str] = []  # calls with no output yet
-    unread: dict[str, str] = {}  # outputs that no request with usage has read
-    running_total: tuple[int, ...] = ()
+    calls: dict[str, Link] = {}  # the recent ones, by id
+    due: dict[str, Link] = {}  # those with no output yet
+    unread: dict[str, Link] = {}  # those with an output that no request with usage has read
+    running_total: RunningTotal | None = None
     # The next token_count only repeats a token_usage_record.
     recorded: bool = False
     # Where the user's messages are announced as events, real replies are too; summaries are not.
@@ -61,30 +70,34 @@ class CodexReader(Reader[Line, State]):
     decoder = msgspec.json.Decoder(Line)
     state_type = State
 
-    def take(self, line: Line) -> None:
-        payload = line.payload
-        if payload is None:
-            return
-        if self.state.thread.inheriting:
-            self._look_for_own_history(line, payload)
-        if line.type == "response_item":
-            self._take_item(line, payload)
-        elif line.type == "event_msg":
-            self._take_event(line, payload)
-        elif line.type == "token_usage_record":
-            self._take_record(line, payload)
-        elif line.type == "turn_context":
-            self._end_attempt()
-            self.state.model = tidy(payload.model) or self.state.model
-        elif line.type == "compacted":
-            self._take_compaction(payload)
-        elif line.type == "session_meta":
-            self._take_meta(line, payload)
+    def take(self, lines: list[Line]) -> None:
+        state = self.state
+        for line in lines:
+            payload = line.payload
+            if payload is None:
+                continue
+            if state.thread.inheriting:
+                self._look_for_own_history(line, payload)
+            if line.type == "response_item":
+                self._take_item(line, payload)
+            elif line.type == "event_msg":
+                if payload.type == "token_count":
+                    self._take_token_count(line, payload.info)
+                elif payload.type in _EVENTS:
+                    self._take_event(payload)
+            elif line.type == "token_usage_record":
+                self._take_record(line, payload)
+            elif line.type == "turn_context":
+                self._end_attempt()
+                state.model = tidy_label(payload.model) or state.model
+            elif line.type == "compacted":
+                self._take_compaction(payload)
+            elif line.type == "session_meta":
+                self._take_meta(line, payload)
 
     def bridge_gap(self) -> None:
         """The lost line may have been an output, and every call gets one in the end."""
-        state = self.state
-        for call_id in state.due:
+        for call_id in self.state.due:
             self._note_output(call_id)
 
     def _take_meta(self, line: Line, meta: Payload) -> None:
@@ -92,7 +105,7 @@ class CodexReader(Reader[Line, State]):
         state.time = timestamp(line.timestamp, state.time)
         if not state.thread.id:
             state.thread = Thread.of(meta)
-            self.note_cwd(meta.cwd)
+            self.note_cwd(meta.cwd or "")
         elif meta.id != state.thread.id and not state.previous:
             state.thread.forked = state.thread.inheriting = True
 
@@ -104,7 +117,7 @@ class CodexReader(Reader[Line, State]):
             return
         if payload.type == "thread_settings_applied":
             own = payload.thread_id == thread.id
-        elif payload.type in ("task_started", "turn_started"):
+        elif payload.type in _TURN_STARTS:
             own = bool(thread.owns_turn(payload.turn_id))
         else:
             own = False
@@ -114,80 +127,67 @@ class CodexReader(Reader[Line, State]):
             thread.inheriting = False
 
     def _take_item(self, line: Line, item: Payload) -> None:
-        kind = item.type or ""
-        if kind.endswith("_output"):
-            if item.call_id:
-                self._take_output(tidy(item.call_id))
+        kind = item.type
+        if kind == "reasoning" or (kind == "message" and item.role == "assistant"):
+            self._take_model_item(line, None)
+        elif kind.endswith("_output"):
+            self._take_output(item.call_id or "")
         elif kind.endswith("_call"):
-            call_id = item.call_id or (item.id if isinstance(item.id, str) else "")
-            name = tool_name(item.namespace, item.name or kind.removesuffix("_call"))
-            self._take_model_item(line, Link(tidy(call_id), tidy(name)), kind not in _SERVER_CALLS)
-        elif kind == "reasoning" or (kind == "message" and item.role == "assistant"):
-            self._take_model_item(line)
+            name = tool_name(item.namespace, item.name or kind[:64].removesuffix("_call"))
+            call = Link(tidy(item.call_id or item.id), tidy_label(name))
+            self._take_model_item(line, call)
+            if kind not in _SERVER_CALLS and len(self.state.due) < MAX_LINKS:
+                self.state.calls[call.id] = self.state.due[call.id] = call
         elif item.role == "user":
             self._release()
 
-    def _take_model_item(
-        self, line: Line, call: Link | None = None, answered: bool = False
-    ) -> None:
-        state = self.state
-        if state.attempt and state.attempt.answered:
-            self._end_attempt()
+    def _take_model_item(self, line: Line, call: Link | None) -> None:
+        state, attempt = self.state, self.state.attempt
         if state.open:
             if call:
-                state.open = replace(
-                    state.open, kind="tool", calls=unite((*state.open.calls, call))
-                )
-            state.held = state.open
-            self._publish_held()
-        else:
-            attempt = state.attempt or self._begin_attempt(line)
-            if call:
-                attempt.calls = unite((*attempt.calls, call))
-            if line.metadata and line.metadata.compaction_output:
-                attempt.compacts = True
-        if call and answered and len(state.due) < MAX_LINKS:
-            state.names[call.id] = call.name
-            state.due.append(call.id)
+                calls = unite((*state.open.calls, call))
+                state.open = replace(state.open, kind="tool", calls=calls)
+            state.held = None
+            self._publish(state.open)
+            return
+        if attempt is None or attempt.answered:
+            attempt = self._begin_attempt(line)
+        if call and len(attempt.calls) < MAX_LINKS:
+            attempt.calls += (call,)
+        if line.metadata and line.metadata.compaction_output:
+            attempt.compacts = True
 
     def _begin_attempt(self, line: Line) -> Attempt:
         state = self.state
-        self._release()
-        state.time = timestamp(line.timestamp, state.time)
-        state.attempt = Attempt(state.time, self._unread())
-        state.recorded = False
-        state.due.clear()
-        while len(state.names) > _REMEMBERED_CALLS:
-            del state.names[next(iter(state.names))]
-        return state.attempt
+        if state.attempt or state.held:
+            self._end_attempt()
+        attempt = state.attempt = Attempt(line.timestamp[:64], tuple(state.unread.values()))
+        state.recorded, state.due = False, {}
+        if len(state.calls) > 2 * _REMEMBERED_CALLS:
+            state.calls = dict(list(state.calls.items())[-_REMEMBERED_CALLS:])
+        return attempt
 
     def _take_output(self, call_id: str) -> None:
         state = self.state
         self._note_output(call_id)
-        if call_id in state.due:
-            state.due.remove(call_id)
-            if state.attempt:
-                state.attempt.answered = True
+        if state.due.pop(call_id, None) and state.attempt:
+            state.attempt.answered = True
 
     def _note_output(self, call_id: str) -> None:
         state = self.state
-        if len(state.unread) < MAX_LINKS:
-            state.unread[call_id] = state.names.get(call_id, "")
+        if call_id and len(state.unread) < MAX_LINKS:
+            call = state.calls.get(call_id) or Link(tidy(call_id), "")
+            state.unread[call.id] = call
 
-    def _unread(self) -> tuple[Link, ...]:
-        return unite(tuple([Link(*output) for output in self.state.unread.items()]))
-
-    def _take_event(self, line: Line, event: Payload) -> None:
+    def _take_event(self, event: Payload) -> None:
         state, kind = self.state, event.type
         if kind == "item_completed" and event.item:
             kind = event.item.type
-        if kind == "token_count":
-            self._take_token_count(line, event.info)
-        elif kind in ("agent_message", "AgentMessage"):
+        if kind in ("agent_message", "AgentMessage"):
             state.reply_announced = True
         elif kind in ("user_message", "UserMessage"):
             state.announces = True
-        elif kind in ("task_started", "turn_started"):
+        elif kind in _TURN_STARTS:
             self._end_attempt()
             state.recorded = False
             thread = state.thread
@@ -205,53 +205,55 @@ class CodexReader(Reader[Line, State]):
         request_id = record.response_id or ""
         if len(request_id) < TRUSTED_ID_LENGTH:
             request_id = derived_id(state.thread.id, line.timestamp, request_id, *astuple(tokens))
-        self._finish(line, tidy(request_id), tokens, tidy(record.model) or state.model)
+        self._finish(line, tidy(request_id), tokens, tidy_label(record.model) or state.model)
         state.recorded = True
 
     def _take_token_count(self, line: Line, info: Info | None) -> None:
-        state = self.state
+        state, before = self.state, self.state.running_total
         total, last = (info.total_token_usage, info.last_token_usage) if info else (None, None)
-        before = state.running_total
-        if total:
-            state.running_total = total.reading()
-        repeats = total and state.running_total == before
+        state.running_total = total or before
         if state.recorded:
             state.recorded = False
-        elif repeats or not (last and (last.input_tokens or last.output_tokens)):
-            self._end_attempt(release=False)
+        elif (total and total == before) or not (
+            last and (last.input_tokens or last.output_tokens)
+        ):
+            self._end_attempt(at_token_count=True)
         elif state.attempt or before or not state.thread.forked:  # else a fork's inherited total
-            usage_first = state.attempt is None
-            facts = (line.timestamp, *state.running_total, *last.reading())
-            self._finish(line, derived_id(state.thread.id, *facts), last.tokens(), state.model)
+            usage_first, tokens = state.attempt is None, last.tokens()
+            facts = (line.timestamp, *(astuple(total) if total else ()), *astuple(tokens))
+            self._finish(line, derived_id(state.thread.id, *facts), tokens, state.model)
             state.open = state.held if usage_first else None
 
     def _finish(self, line: Line, request_id: str, tokens: Tokens, model: str) -> None:
         """The usage of the attempt in hand has arrived."""
         state = self.state
-        self._release()
-        state.time = timestamp(line.timestamp, state.time)
-        attempt = state.attempt or Attempt(state.time, self._unread())
+        if state.held or state.open:
+            self._release()
+        attempt = state.attempt or Attempt("", tuple(state.unread.values()))
         is_reply = state.attempt and (state.reply_announced or not state.announces)
-        state.held = self._request(request_id, attempt, tokens, model)
+        request = self._request(request_id, line.timestamp, attempt, tokens, model)
         state.attempt, state.reply_announced = None, False
         if not attempt.compacts:
             for link in attempt.reads:
                 state.unread.pop(link.id, None)
         if attempt.calls or attempt.compacts or is_reply:
-            self._publish_held()
+            self._publish(request)
+        else:
+            state.held = request
 
-    def _end_attempt(self, release: bool = True) -> None:
+    def _end_attempt(self, at_token_count: bool = False) -> None:
         """An attempt that ends with no usage is a request with unknown counts."""
         state = self.state
         attempt, state.attempt, state.open = state.attempt, None, None
-        if release:
-            self._publish_held()
+        if not at_token_count:  # one may come between a compaction's usage and `compacted`
+            self._release()
         # A bare message that no token_count follows was written by the client, not the model.
-        if attempt and (attempt.calls or attempt.reads or not release):
+        if attempt and (attempt.calls or attempt.reads or at_token_count):
             first_call = attempt.calls[0].id if attempt.calls else ""
             request_id = derived_id(state.thread.id, attempt.started, first_call)
-            state.held = self._request(request_id, attempt, Tokens(), state.model)
-            self._publish_held()
+            self._publish(
+                self._request(request_id, attempt.started, attempt, Tokens(), state.model)
+            )
 
     def _take_compaction(self, compacted: Payload) -> None:
         state = self.state
@@ -262,8 +264,11 @@ class CodexReader(Reader[Line, State]):
         self._end_attempt()
         state.unread.clear()
 
-    def _request(self, request_id: str, attempt: Attempt, tokens: Tokens, model: str) -> Request:
+    def _request(
+        self, request_id: str, time: str, attempt: Attempt, tokens: Tokens, model: str
+    ) -> Request:
         state, thread = self.state, self.state.thread
+        state.time = timestamp(time, state.time)
         kind: Kind = "tool" if attempt.calls or attempt.reads else "chat"
         return Request(
             id=request_id,
@@ -277,20 +282,21 @@ class CodexReader(Reader[Line, State]):
             session_id=thread.session_id,
             subagent_id=thread.id if thread.subagent_type else "",
             subagent_type=thread.subagent_type,
+            project=state.project,
             copied=thread.inheriting,
-            calls=attempt.calls,
-            reads=attempt.reads,
+            calls=unite(attempt.calls),
+            reads=unite(attempt.reads),
         )
 
     def _release(self) -> None:
-        self.state.open = None
-        self._publish_held()
-
-    def _publish_held(self) -> None:
         state = self.state
-        request, state.held = state.held, None
-        if request and not request.copied:
+        held, state.held, state.open = state.held, None, None
+        if held:
+            self._publish(held)
+
+    def _publish(self, request: Request) -> None:
+        if not request.copied:
             self.emit(request)
-            if request.id != state.previous:
-                self.begun.append((request, state.previous))
-                state.previous = request.id
+            if request.id != self.state.previous:
+                self.begun.append((request, self.state.previous))
+                self.state.previous = request.id

@@ -1,43 +1,42 @@
-"""The few fields of a Codex line that are decoded. The rest is skipped unread.
+"""The few fields of a Codex line that are decoded. The rest is skipped unread."""
 
-One `Payload` serves every kind of line. A key that means different things on different lines is
-`Any`, and so is a count, so that an absurd one does not cost the whole line.
-"""
+from typing import Annotated, Any
 
-from typing import Any
+from msgspec import UNSET, Meta, Struct, UnsetType
 
-from msgspec import Struct
+from kontext_agent.transcripts.fields import Label
+from kontext_agent.usage import Count, Tokens
 
-from kontext_agent.transcripts.fields import count
-from kontext_agent.usage import Tokens
-
-_ABSENT = object()
+Sum = Annotated[int, Meta(ge=0, le=2**62)]
 
 
 class Usage(Struct, gc=False):
-    input_tokens: Any = None
-    cached_input_tokens: Any = None
-    cache_write_input_tokens: Any = _ABSENT
-    output_tokens: Any = None
+    input_tokens: Count | None = None
+    cached_input_tokens: Count | None = None
+    cache_write_input_tokens: Count | UnsetType | None = UNSET
+    output_tokens: Count | None = None
 
     def tokens(self) -> Tokens:
         """Codex's input includes both kinds of cached token, so they are taken out."""
-        prompt, read = count(self.input_tokens), count(self.cached_input_tokens)
-        written = count(self.cache_write_input_tokens)
+        prompt, read = self.input_tokens, self.cached_input_tokens
+        written = self.cache_write_input_tokens
         fresh = None
-        readable = written is not None or self.cache_write_input_tokens is _ABSENT
-        if prompt is not None and read is not None and readable:
-            fresh = count(prompt - read - (written or 0))
-        return Tokens(fresh, read, written, count(self.output_tokens))
+        if prompt is not None and read is not None and written is not None:
+            fresh = prompt - read - (written or 0)
+        known_write = None if written is UNSET else written
+        return Tokens(
+            None if fresh is None or fresh < 0 else fresh, read, known_write, self.output_tokens
+        )
 
-    def reading(self) -> tuple[int, ...]:
-        """The figures by which a repeat of the running total is known."""
-        figures = (self.input_tokens, self.cached_input_tokens, self.output_tokens)
-        return tuple(n if type(n) is int and 0 <= n < 2**63 else -1 for n in figures)
+
+class RunningTotal(Struct, gc=False):
+    input_tokens: Sum = 0
+    cached_input_tokens: Sum = 0
+    output_tokens: Sum = 0
 
 
 class Info(Struct, gc=False):
-    total_token_usage: Usage | None = None
+    total_token_usage: RunningTotal | None = None
     last_token_usage: Usage | None = None
 
 
@@ -46,30 +45,32 @@ class ThreadSettings(Struct, gc=False):
 
 
 class Item(Struct, gc=False):
-    type: str | None = None
+    type: str = ""
 
 
 class Payload(Struct, gc=False):
-    type: str | None = None
-    id: Any = None
+    """One struct serves every kind of line."""
+
+    type: str = ""
+    id: Label | None = None
     role: str | None = None
-    name: str | None = None
-    namespace: str | None = None
-    call_id: str | None = None
-    thread_id: str | None = None
-    turn_id: str | None = None
-    session_id: Any = None
-    response_id: str | None = None
-    model: str | None = None
+    name: Label | None = None
+    namespace: Label | None = None
+    call_id: Label | None = None
+    thread_id: Label | None = None
+    turn_id: Label | None = None
+    session_id: Label | None = None
+    response_id: Label | None = None
+    model: Label | None = None
     usage: Usage | None = None
     info: Info | None = None
     item: Item | None = None
     thread_settings: ThreadSettings | None = None
-    compaction_response_id: str | None = None
-    cwd: Any = None
+    compaction_response_id: Label | None = None
+    cwd: Label | None = None
     source: Any = None
-    parent_thread_id: str | None = None
-    forked_from_id: str | None = None
+    parent_thread_id: Label | None = None
+    forked_from_id: Label | None = None
 
 
 class Metadata(Struct, gc=False):
@@ -77,7 +78,7 @@ class Metadata(Struct, gc=False):
 
 
 class Line(Struct, gc=False):
-    timestamp: Any = None
+    timestamp: str = ""
     type: str = ""
     payload: Payload | None = None
     metadata: Metadata | None = None

@@ -28,7 +28,7 @@ class Thread(Struct, omit_defaults=True):
 
     @classmethod
     def of(cls, meta: Payload) -> Self:
-        own_id = meta.id if isinstance(meta.id, str) else ""
+        own_id = meta.id or ""
         subagent = dig(meta.source, "subagent")
         spawn = dig(subagent, "thread_spawn")
         parent = meta.parent_thread_id or dig(spawn, "parent_thread_id")
