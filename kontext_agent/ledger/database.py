@@ -35,6 +35,8 @@ class Database(ABC):
 
     # How this engine spells the column types and table options in the schema.
     dialect: dict[str, str]
+    # Whether it keeps the coarser sums that a large fleet needs.
+    has_summaries = False
 
     @abstractmethod
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
@@ -69,6 +71,13 @@ class Database(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def add_to(
+        self, table: str, keys: Sequence[str], measures: Sequence[str], rows: Sequence[Row]
+    ) -> None:
+        """Add whole rows to a table of running sums. No two of them have the same keys."""
+        marks = ", ".join("?" * (len(keys) + len(measures)))
+        self.run_many(f"INSERT INTO {table} VALUES ({marks}) {adding(table, keys, measures)}", rows)
+
     def value(self, sql: str, parameters: Sequence[Any] = ()) -> Any:
         """The first column of the first row, or None."""
         rows = self.query(sql, parameters)
@@ -79,3 +88,9 @@ class Database(ABC):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def adding(table: str, keys: Sequence[str], measures: Sequence[str]) -> str:
+    """The end of an INSERT that adds to the rows that are already there."""
+    sums = ", ".join(f"{name} = {table}.{name} + excluded.{name}" for name in measures)
+    return f"ON CONFLICT ({', '.join(keys)}) DO UPDATE SET {sums}"

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import msgspec
 import psycopg
 from psycopg.pq import TransactionStatus
 
 from kontext_agent.errors import KontextError
-from kontext_agent.ledger.database import Database, LedgerUnavailable, Row
+from kontext_agent.ledger.database import Database, LedgerUnavailable, Row, adding
 
 _WRITER_LOCK = int.from_bytes(b"kontext")
 
@@ -47,6 +48,20 @@ class Postgres(Database):
         with _translated(), self._connection.cursor().copy(f"COPY {table} FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
+
+    def add_to(
+        self, table: str, keys: Sequence[str], measures: Sequence[str], rows: Sequence[Row]
+    ) -> None:
+        """In one statement, which is quicker and fires the summaries' triggers only once."""
+        cells = (
+            f"r->>{n}" if isinstance(cell, str) else f"CAST(r->{n} AS BIGINT)"
+            for n, cell in enumerate(rows[0])
+        )
+        self.query(
+            f"INSERT INTO {table} SELECT {', '.join(cells)}"
+            f" FROM jsonb_array_elements(CAST(? AS JSONB)) AS r {adding(table, keys, measures)}",
+            [msgspec.json.encode(rows).decode()],
+        )
 
     def among(self, column: str, values: Sequence[str]) -> tuple[str, Any]:
         return f"{column} = ANY(?)", list(values)

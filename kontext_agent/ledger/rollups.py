@@ -40,13 +40,7 @@ class Rollup(NamedTuple):
         rows = [(*key, *n[:-1], *divmod(n[-1], MICRO)) for key, n in changes.items() if any(n)]
         if not rows:
             return
-        columns = (*self.measures, "cost_micro", "cost_pico")
-        db.run_many(
-            f"INSERT INTO {self.table} VALUES ({', '.join('?' * len(rows[0]))})"
-            f" ON CONFLICT ({', '.join(self.keys)}) DO UPDATE SET "
-            + ", ".join(f"{name} = {self.table}.{name} + excluded.{name}" for name in columns),
-            rows,
-        )
+        db.add_to(self.table, self.keys, (*self.measures, "cost_micro", "cost_pico"), rows)
         if shrunk := [key for key, values in changes.items() if values[0] < 0]:
             match = " AND ".join(f"{name} = ?" for name in self.keys)
             db.run_many(f"DELETE FROM {self.table} WHERE {match} AND requests = 0", shrunk)
