@@ -37,7 +37,7 @@ def record(
             if old.person != person or (old.vouched and not vouched):
                 continue
             request, price = merge(old.request, request), old.price
-            if request == old.request:
+            if request == old.request and vouched == old.vouched:
                 continue
             before.append(old)
             if request.model != old.request.model:
