@@ -11,6 +11,8 @@ from kontext_agent.transcripts.reader import Reader
 class Agent(NamedTuple):
     name: str
     title: str
+    # Whose models it uses, as OpenTelemetry spells the name.
+    provider: str
     # The agent's home is in this variable, or else in this folder of the user's home.
     home_variable: str
     home_folder: str

@@ -21,6 +21,7 @@ def _moves(path: PurePath) -> list[str]:
 CLAUDE_CODE = Agent(
     name=NAME,
     title="Claude Code",
+    provider="anthropic",
     home_variable="CLAUDE_CONFIG_DIR",
     home_folder=".claude",
     roots=("projects",),

@@ -22,6 +22,7 @@ def _moves(path: PurePath) -> list[str]:
 CODEX = Agent(
     name=NAME,
     title="Codex",
+    provider="openai",
     home_variable="CODEX_HOME",
     home_folder=".codex",
     roots=("sessions", "archived_sessions"),
