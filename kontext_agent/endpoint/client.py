@@ -8,13 +8,16 @@ from email.utils import parsedate_to_datetime
 from typing import Self
 from urllib.parse import urlsplit
 
-import httpx
 import msgspec
 
 from kontext_agent import __version__, batch
+from kontext_agent.endpoint.lean import without_colour
 from kontext_agent.errors import KontextError
 from kontext_agent.names import printable
 from kontext_agent.settings import Settings, is_loopback
+
+with without_colour():
+    import httpx
 
 # For the whole exchange. httpx's own timeouts are per read, which a dripping reply never trips.
 DEADLINE_SECONDS = 30.0
@@ -82,8 +85,7 @@ class CollectorClient:
             receipt = msgspec.json.decode(reply, type=batch.Receipt)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             receipt = None
-        rejected = {r.index for r in receipt.rejected if 0 <= r.index < records} if receipt else ()
-        if receipt is None or receipt.accepted + len(rejected) != records:
+        if receipt is None or not _accounts_for(receipt, records):
             raise Undelivered(
                 f"{self._collector} answered, but not as a collector. Is it a portal?"
             )
@@ -126,6 +128,12 @@ class CollectorClient:
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             answered += "."
         return Undelivered(answered, _retry_after(response.headers.get("retry-after", "")))
+
+
+def _accounts_for(receipt: batch.Receipt, records: int) -> bool:
+    """Whether each record was either accepted or rejected, once."""
+    rejected = {r.index for r in receipt.rejected if 0 <= r.index < records}
+    return len(receipt.rejected) == len(rejected) == records - receipt.accepted
 
 
 def _trust(settings: Settings) -> ssl.SSLContext:

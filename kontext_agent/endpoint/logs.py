@@ -7,9 +7,11 @@ import traceback
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-import structlog
-
+from kontext_agent.endpoint.lean import without_colour
 from kontext_agent.errors import KontextError
+
+with without_colour():
+    import structlog
 
 MAX_BYTES = 2**20
 
