@@ -53,6 +53,8 @@ def connect(url: str, allow_http: bool, **options: Any) -> None:
         changes["proxy"] = proxy
     save_settings(folders, {"collector": collector, **changes})
     save_token(folders, collector, token)
+    with suppress(KontextError), open_if_present(folders.ledger) as db:
+        outbox.note_problem(db, collector, "")  # it was about the old token or settings
     output.paragraph(f"Requests will go to {collector}. `kontext-agent flush` sends them now.")
 
 
@@ -74,20 +76,23 @@ def flush(dry_run: bool, resend: bool) -> None:
     with open_own_ledger(folders) as db, CollectorClient(settings, token) as client:
         if resend:
             outbox.start_over(db, settings.collector)
-        before = sum(outbox.rejections(db).values())
         try:
-            sent = sum(uploader.Uploader(db, settings, client).drain(heartbeat=True))
+            receipts = list(uploader.drain(db, settings, client, heartbeat=True))
         except Undelivered as error:
             with suppress(KontextError):
                 outbox.note_problem(db, settings.collector, str(error))
             raise
-        rejected = sum(outbox.rejections(db).values())
+        set_aside = sum(outbox.rejections(db).values())
+    sent = sum(receipt.accepted for receipt in receipts)
     click.echo(f"Sent {plural(sent, 'request')} to {settings.collector}.")
-    if rejected > before:
-        raise KontextError(
-            f"The collector rejected {plural(rejected - before, 'request')}, now set aside."
+    if set_aside:
+        message = (
+            f"The collector has rejected {plural(set_aside, 'request')}, now set aside."
             " `kontext-agent status` says why, and `flush --resend` tries again."
         )
+        if any(receipt.rejected for receipt in receipts):
+            raise KontextError(message)
+        click.echo(message, err=True)
 
 
 def _shell_proxy(collector: str) -> str | None:

@@ -2,13 +2,11 @@
 
 import random
 import threading
-import time
 from contextlib import suppress
 
+from kontext_agent.endpoint import timers, uploader
 from kontext_agent.endpoint.client import CollectorClient, Undelivered
 from kontext_agent.endpoint.logs import describe, log
-from kontext_agent.endpoint.uploader import Uploader
-from kontext_agent.errors import KontextError
 from kontext_agent.folders import Folders
 from kontext_agent.ledger import outbox
 from kontext_agent.ledger.schema import open_ledger
@@ -52,15 +50,14 @@ class Courier(threading.Thread):
         settings, heartbeat_due = self._settings, 0.0
         token = load_token(self._folders, settings.collector)
         with open_ledger(self._folders.ledger) as db, CollectorClient(settings, token) as client:
-            uploader = Uploader(db, settings, client)
             while not self._stopping.is_set():
                 self._news.clear()
-                for _ in uploader.drain(heartbeat=time.monotonic() >= heartbeat_due):
-                    heartbeat_due = time.monotonic() + HEARTBEAT_SECONDS
+                for _ in uploader.drain(db, settings, client, timers.now() >= heartbeat_due):
+                    heartbeat_due = timers.now() + HEARTBEAT_SECONDS
                     self._recovered()
                     if self._stopping.is_set():
                         return
-                self._news.wait(max(heartbeat_due - time.monotonic(), 0))
+                self._news.wait(max(heartbeat_due - timers.now(), 0))
                 self._stopping.wait(GATHER_SECONDS)
 
     def _recovered(self) -> None:
@@ -69,9 +66,11 @@ class Courier(threading.Thread):
         self._problem, self._backoff = "", FIRST_BACKOFF_SECONDS
 
     def _note(self, problem: str) -> None:
-        """A change of state is logged and shown by `status`. Each retry is not."""
-        if problem != self._problem and not self._stopping.is_set():
+        """A change of state is logged. Each retry is not."""
+        if self._stopping.is_set():
+            return
+        if problem != self._problem:
             log.warning("delivery failed", problem=problem)
-            with suppress(KontextError), open_ledger(self._folders.ledger) as db:
-                outbox.note_problem(db, self._settings.collector, problem)
         self._problem = problem
+        with suppress(Exception), open_ledger(self._folders.ledger) as db:  # it may be the problem
+            outbox.note_problem(db, self._settings.collector, problem)

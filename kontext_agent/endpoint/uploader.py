@@ -26,19 +26,50 @@ class Parcel(NamedTuple):
 
 
 def parcels(db: Database, settings: Settings, from_start: bool = False) -> Iterator[Parcel]:
-    """The batches that would be sent now, without sending them."""
+    """The batches that `flush` would send now. With nothing waiting, that is one heartbeat."""
     after = 0 if from_start else outbox.delivery_to(db, settings.collector).acknowledged
     backlog = outbox.backlog(db, after)
-    while (parcel := pack(db, settings, after, BATCH_RECORDS, backlog)).entries:
-        yield parcel
-        after, backlog = parcel.entries[-1].revision, backlog - len(parcel.entries)
+    while True:
+        yield (parcel := _pack(db, settings, after, BATCH_RECORDS, backlog))
+        backlog -= len(parcel.entries)
+        if backlog <= 0 or not parcel.entries:
+            return
+        after = parcel.entries[-1].revision
 
 
-def pack(db: Database, settings: Settings, after: int, limit: int, backlog: int) -> Parcel:
+def drain(
+    db: Database, settings: Settings, client: CollectorClient, heartbeat: bool = False
+) -> Iterator[batch.Receipt]:
+    """Send until nothing waits. Each receipt is yielded once its batch is acknowledged."""
+    limit, backlog = BATCH_RECORDS, 0
+    while True:
+        start = outbox.delivery_to(db, settings.collector)
+        backlog = backlog if backlog > 0 else outbox.backlog(db, start.acknowledged)
+        if not (backlog or heartbeat):
+            return
+        sent, body = _pack(db, settings, start.acknowledged, limit, backlog)
+        try:
+            receipt = client.post(body, len(sent))
+        except TooLarge:
+            if len(sent) > 1:
+                limit = len(sent) // 2
+                continue
+            # Blame the request only if an empty batch gets through: a proxy may refuse everything.
+            receipt = client.post(_pack(db, settings, start.acknowledged, 0, backlog).body, 0)
+            reason = "too large for the collector"
+            receipt = replace(receipt, rejected=[batch.Rejection(0, reason) for _ in sent])
+            limit = BATCH_RECORDS
+        rejected = {sent[r.index].request.id: tidy(r.reason) for r in receipt.rejected}
+        outbox.acknowledge(db, start, sent, receipt.ledger, rejected)
+        backlog, heartbeat = backlog - len(sent) if sent else 0, False
+        yield receipt
+
+
+def _pack(db: Database, settings: Settings, after: int, limit: int, backlog: int) -> Parcel:
     entries, last_hooks = outbox.waiting(db, after, limit), LAST_HOOKS.get(db)
+    person, device = tidy(settings.person), tidy(settings.device)
     while True:
         left = max(backlog - len(entries), 0)
-        person, device = tidy(settings.person), tidy(settings.device)
         requests = [
             e.request if settings.send_project else replace(e.request, project="") for e in entries
         ]
@@ -47,39 +78,3 @@ def pack(db: Database, settings: Settings, after: int, limit: int, backlog: int)
         if len(body) <= BATCH_BYTES or len(entries) < 2:
             return Parcel(entries, body)
         entries = entries[: len(entries) // 2]
-
-
-class Uploader:
-    def __init__(self, db: Database, settings: Settings, client: CollectorClient) -> None:
-        self._db, self._settings, self._client = db, settings, client
-        self._limit = BATCH_RECORDS
-
-    def drain(self, heartbeat: bool = False) -> Iterator[int]:
-        """Send until nothing waits, yielding each batch's number of accepted requests."""
-        backlog = 0
-        while True:
-            start = outbox.delivery_to(self._db, self._settings.collector)
-            backlog = backlog if backlog > 0 else outbox.backlog(self._db, start.acknowledged)
-            parcel = pack(self._db, self._settings, start.acknowledged, self._limit, backlog)
-            if not (parcel.entries or heartbeat):
-                self._limit = BATCH_RECORDS
-                return
-            try:
-                receipt = self._client.post(parcel.body, len(parcel.entries))
-            except TooLarge:
-                if len(parcel.entries) > 1:
-                    self._limit = len(parcel.entries) // 2
-                    continue
-                receipt = self._too_large_alone(start.acknowledged, backlog)
-            ids = [entry.request.id for entry in parcel.entries]
-            rejected = {
-                ids[r.index]: tidy(r.reason) for r in receipt.rejected if 0 <= r.index < len(ids)
-            }
-            outbox.acknowledge(self._db, start, parcel.entries, receipt.ledger, rejected)
-            backlog, heartbeat = backlog - len(ids), False
-            yield receipt.accepted
-
-    def _too_large_alone(self, after: int, backlog: int) -> batch.Receipt:
-        """Blame the request only if an empty batch gets through: a proxy may refuse everything."""
-        receipt = self._client.post(pack(self._db, self._settings, after, 0, backlog).body, 0)
-        return replace(receipt, rejected=[batch.Rejection(0, "too large for the collector")])

@@ -70,8 +70,10 @@ def acknowledge(
 
 
 def note_problem(db: Database, collector: str, problem: str) -> None:
-    with transaction(db):
-        DELIVERY.set(db, replace(delivery_to(db, collector), problem=problem))
+    """For `status` to show, until the next acknowledgement."""
+    if delivery_to(db, collector).problem != problem:
+        with transaction(db):
+            DELIVERY.set(db, replace(delivery_to(db, collector), problem=problem))
 
 
 def start_over(db: Database, collector: str) -> None:
