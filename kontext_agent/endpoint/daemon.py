@@ -11,21 +11,24 @@ import socket
 import sys
 import time
 from contextlib import ExitStack, suppress
-from pathlib import Path
 
 import kontext_agent
-from kontext_agent.endpoint import register
+from kontext_agent.endpoint import register, timers
 from kontext_agent.endpoint.lock import DaemonLock
 from kontext_agent.endpoint.logs import describe, log, log_to
-from kontext_agent.endpoint.shift import Every, Shift
+from kontext_agent.endpoint.shift import Shift
 from kontext_agent.folders import Folders
 from kontext_agent.ledger.database import LedgerCorrupt
+from kontext_agent.ledger.sqlite import damage_flag
 from kontext_agent.settings import Settings, load_settings
 
-RETRY_SECONDS = 2.0
+FIRST_RETRY_SECONDS = 1.0
+MAX_RETRY_SECONDS = 15.0
 # Events this close together share a pass.
 SETTLE_SECONDS = 0.005
-UPGRADE_CHECK_SECONDS = 5.0
+UPGRADE_CHECK_SECONDS = 4.0
+
+Stamp = tuple[int, int, int] | None
 
 
 def run(folders: Folders, exit_when_idle: bool) -> bool:
@@ -35,10 +38,7 @@ def run(folders: Folders, exit_when_idle: bool) -> bool:
     lock = DaemonLock(folders.daemon_lock)
     if not lock.acquire():
         return False
-    log_to(folders.log)
-    log.info("started", version=kontext_agent.__version__, pid=os.getpid())
     _Daemon(folders, lock, exit_when_idle).run()
-    log.info("stopped")
     return True
 
 
@@ -49,15 +49,19 @@ class _Daemon:
         # Unlike an Event, this is safe to touch from a signal handler.
         self._events: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._stopping = self._upgraded = False
-        self._problem = ""
-        self._last_worked = time.monotonic()
-        self._program = Path(kontext_agent.__file__)
-        self._running_version = self._seen_version = _stamp(self._program)
-        self._upgrade_check = Every(UPGRADE_CHECK_SECONDS)
+        self._problem, self._retry = "", FIRST_RETRY_SECONDS
+        self._last_worked = timers.now()
+        self._running_version = self._seen_version = _stamp(kontext_agent.__file__)
+        self._upgrade_check = timers.Every(UPGRADE_CHECK_SECONDS)
+        # A change to any of these files ends the shift.
+        given = (folders.settings, folders.system_settings, folders.credentials, folders.prices)
+        self._inputs = [str(file) for file in (*given, damage_flag(folders.ledger))]
 
     def run(self) -> None:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             signal.signal(number, self._on_signal)
+        log_to(self._folders.log)
+        log.info("started", version=kontext_agent.__version__, pid=os.getpid())
         _notify("READY=1")
         while self._should_go_on():
             try:
@@ -68,20 +72,22 @@ class _Daemon:
             log.info("giving way to the new version")
             os.execv(sys.executable, [sys.executable, "-P", "-m", "kontext_agent", *sys.argv[1:]])
         _notify("STOPPING=1")
+        log.info("stopped")
 
     def _work_a_shift(self) -> None:
-        inputs = self._inputs()
+        stamps = list(map(_stamp, self._inputs))
         self._settings = load_settings(self._folders)
         with ExitStack() as stack:
             shift = Shift(self._folders, self._settings, self._events.put, stack)
-            ledger, paths = _inode(self._folders.ledger), set[str]()
+            ledger, paths = str(self._folders.ledger), set[str]()
+            inode = _inode(ledger)
             while True:
                 pause = shift.work(paths)
                 self._worked()
                 if self._idle_since(shift.last_activity) and shift.has_nothing_left():
                     self._retire()
                 paths = self._wait(pause)
-                unchanged = inputs == self._inputs() and ledger == _inode(self._folders.ledger)
+                unchanged = stamps == list(map(_stamp, self._inputs)) and inode == _inode(ledger)
                 if not (self._should_go_on() and unchanged):
                     return
 
@@ -97,7 +103,7 @@ class _Daemon:
     def _worked(self) -> None:
         if self._problem:
             log.info("working again")
-        self._problem, self._last_worked = "", time.monotonic()
+        self._problem, self._retry, self._last_worked = "", FIRST_RETRY_SECONDS, timers.now()
 
     def _recover(self, error: Exception) -> None:
         if (problem := describe(error)) != self._problem:
@@ -110,9 +116,10 @@ class _Daemon:
                     return
         if self._idle_since(self._last_worked):
             self._stopping = True
-        deadline = time.monotonic() + RETRY_SECONDS
-        while not self._stopping and (left := deadline - time.monotonic()) > 0:
-            self._wait(left)
+        deadline = timers.now() + self._retry
+        self._retry = min(self._retry * 2, MAX_RETRY_SECONDS)
+        while self._should_go_on() and (left := deadline - timers.now()) > 0:
+            self._wait(min(left, UPGRADE_CHECK_SECONDS))
 
     def _should_go_on(self) -> bool:
         _notify("WATCHDOG=1")
@@ -120,32 +127,32 @@ class _Daemon:
             self._stopping = True
         if self._upgrade_check.due():
             # An installer may still be writing, so a change has to be seen twice.
-            before, self._seen_version = self._seen_version, _stamp(self._program)
+            before, self._seen_version = self._seen_version, _stamp(kontext_agent.__file__)
             if before == self._seen_version != self._running_version:
                 self._upgraded = True
                 self._stopping |= before is None
         return not (self._stopping or self._upgraded)
 
     def _idle_since(self, moment: float) -> bool:
-        idle_minutes = (time.monotonic() - moment) / 60
+        idle_minutes = (timers.now() - moment) / 60
         return self._exit_when_idle and idle_minutes > self._settings.idle_exit_minutes
 
     def _retire(self) -> None:
         """A hook that finds the lock held leaves its note to us, so look again after letting go."""
         self._lock.release()
-        self._stopping = not (any(self._folders.spool.iterdir()) and self._lock.acquire())
-
-    def _inputs(self) -> list[object]:
-        folders = self._folders
-        files = (folders.settings, folders.system_settings, folders.credentials, folders.prices)
-        return [_stamp(file) for file in files]
+        needed = False
+        try:
+            needed = any(self._folders.spool.iterdir()) and self._lock.acquire()
+        finally:
+            if not needed:
+                self._stopping = True
 
     def _on_signal(self, number: int, frame: object) -> None:
         self._stopping = True
         self._events.put("")
 
 
-def _stamp(path: Path) -> tuple[int, int, int] | None:
+def _stamp(path: str) -> Stamp:
     try:
         status = os.stat(path)
     except OSError:
@@ -153,7 +160,7 @@ def _stamp(path: Path) -> tuple[int, int, int] | None:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def _inode(path: Path) -> int | None:
+def _inode(path: str) -> int | None:
     return stamp[0] if (stamp := _stamp(path)) else None
 
 

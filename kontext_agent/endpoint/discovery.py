@@ -14,7 +14,7 @@ from kontext_agent.names import tidy
 from kontext_agent.transcripts.agent import Agent
 from kontext_agent.transcripts.agents import AGENTS
 
-_SUFFIXES = (".jsonl", ".jsonl.zst")
+SUFFIXES = (".jsonl", ".jsonl.zst")
 
 
 def home_of(agent: Agent) -> Path:
@@ -25,10 +25,14 @@ def roots_of(agent: Agent) -> list[str]:
     return [os.path.realpath(home_of(agent) / root) for root in agent.roots]
 
 
+def agent_roots() -> dict[str, str]:
+    """Each folder that holds transcripts, and the name of the agent that writes them."""
+    return {root: agent.name for agent in AGENTS.values() for root in roots_of(agent)}
+
+
 def in_agent_folders() -> Iterator[Transcript]:
-    for agent in AGENTS.values():
-        for root in roots_of(agent):
-            yield from (Transcript(path, agent.name) for path in _walk(root))
+    for root, agent in agent_roots().items():
+        yield from (Transcript(path, agent) for path in _walk(root))
 
 
 def at(path: Path) -> Iterator[Transcript]:
@@ -85,7 +89,7 @@ def _walk(root: str) -> Iterator[str]:
         for entry in entries:
             path = os.path.realpath(entry.path) if entry.is_symlink() else entry.path
             if not (os.path.isdir(path) if entry.is_symlink() else entry.is_dir()):
-                if entry.name.endswith(_SUFFIXES):
+                if entry.name.endswith(SUFFIXES):
                     yield path
             elif path not in seen:
                 seen.add(path)

@@ -7,7 +7,7 @@ import os
 import time
 from collections.abc import Iterable
 
-from kontext_agent.endpoint import register, spool
+from kontext_agent.endpoint import register, spool, timers
 from kontext_agent.endpoint.intake import MISSING, Intake, Reading, has_changed
 from kontext_agent.folders import Folders
 from kontext_agent.ledger import transcripts
@@ -20,16 +20,23 @@ ACTIVE_SECONDS = 600
 # One file's turn is this long, so a huge one cannot stall the others.
 STEP_BYTES = 4 * 2**20
 STEP_FILES = 200
-SEARCH_SECONDS = 3
+# Looking for a missing transcript costs a walk of the agent's folders, so it is done less and less.
+FIRST_SEARCH_SECONDS = 1.0
+MAX_SEARCH_SECONDS = 6 * 3600.0
+SEARCH_GROWTH = 4
 
 
 class Follower:
     def __init__(self, folders: Folders, intake: Intake) -> None:
         self._folders, self._intake, self._db = folders, intake, intake.db
         self.followed: dict[str, Transcript] = {}
-        self._due: dict[str, None] = {}
+        self._due: dict[str, None] = {}  # in the order of their turns
         self._active_until: dict[str, float] = {}
-        self._searched_at: dict[str, float] = {}
+        self._searches: dict[str, tuple[float, float]] = {}  # when the last was, and the pause
+        self._loaded_at: object = None
+        self._load()
+        for path in self.followed:
+            self._poll_if_recent(path)
 
     @property
     def behind(self) -> bool:
@@ -45,11 +52,9 @@ class Follower:
         if not notes:
             return []
         named = [transcript for note in notes for transcript in note.transcripts]
+        hooks = {n.agent: n.written for n in sorted(notes, key=lambda n: n.written) if n.agent}
         with transaction(self._db):
-            last_hooks = LAST_HOOKS.get(self._db)
-            for note in sorted(notes, key=lambda note: note.written):
-                last_hooks |= {note.agent: note.written} if note.agent else {}
-            LAST_HOOKS.set(self._db, last_hooks)
+            LAST_HOOKS.set(self._db, LAST_HOOKS.get(self._db) | hooks)
             self._register(named)
         for note in notes:
             spool.discard(note)
@@ -60,21 +65,26 @@ class Follower:
         if new := [transcript for transcript in found if transcript.path not in self.followed]:
             with transaction(self._db):
                 self._register(new)
-            self.notice(transcript.path for transcript in new)
+            self._due.update(dict.fromkeys(transcript.path for transcript in new))
 
     def notice(self, paths: Iterable[str]) -> None:
-        """Something may have happened to these. Those that are not registered are ignored."""
-        until = time.monotonic() + ACTIVE_SECONDS
+        """Something may have happened to these. One that is not registered is never read."""
+        strangers = set()
         for path in paths:
             if transcript := self.followed.get(path):
-                self._active_until[path] = until
-                self._searched_at.pop(path, None)
+                self._active_until[path] = timers.now() + ACTIVE_SECONDS
+                self._searches.pop(path, None)
                 self._check(transcript)
+            else:
+                strangers.add(_name(path))
+        if strangers:  # perhaps a missing transcript, in a new place
+            missing = [path for path, t in self.followed.items() if t.problem == MISSING]
+            self.notice([path for path in missing if _name(path) in strangers])
 
     def sweep_active(self) -> None:
         if transcripts.count(self._db) != len(self.followed):  # as when `import` runs beside us
             self.sweep_all()
-        now = time.monotonic()
+        now = timers.now()
         for path, until in list(self._active_until.items()):
             if until > now and path in self.followed:
                 self._check(self.followed[path])
@@ -82,14 +92,9 @@ class Follower:
                 del self._active_until[path]
 
     def sweep_all(self) -> None:
-        self.followed = {t.path: t for t in transcripts.registered(self._db)}
-        self._searched_at = {p: at for p, at in self._searched_at.items() if p in self.followed}
+        self._load()
         for transcript in list(self.followed.values()):
             self._check(transcript)
-
-    def search_again(self) -> None:
-        """Have the next sweep look once more for every missing transcript."""
-        self._searched_at.clear()
 
     def step(self) -> int:
         """Give the transcripts that are due a turn each. Returns how many requests changed."""
@@ -102,14 +107,23 @@ class Follower:
                 room -= readings[-1].bytes_read
         changed = self._intake.commit(readings)
         for reading in readings:
-            transcript = reading.transcript
+            path = reading.transcript.path
+            self._searches.pop(path, None)
             if not reading.finished:
-                self._due[transcript.path] = None
+                self._due[path] = None
             elif reading.problem == MISSING:
-                self.notice([transcript.path])
-            elif not reading.problem and _is_recent(transcript.path):
-                self._active_until[transcript.path] = time.monotonic() + ACTIVE_SECONDS
+                self._search(reading.transcript)
+            elif not reading.problem:
+                self._poll_if_recent(path)
         return changed
+
+    def _load(self) -> None:
+        """Read the list again, unless nobody else can have changed it."""
+        version = transcripts.version(self._db)
+        if version != self._loaded_at:
+            self._loaded_at = version
+            self.followed = {t.path: t for t in transcripts.registered(self._db)}
+            self._searches = {p: s for p, s in self._searches.items() if p in self.followed}
 
     def _register(self, named: list[Transcript]) -> None:
         new = []
@@ -120,6 +134,14 @@ class Follower:
                 new.append(transcript)
         register.add(self._db, self._folders, new)
 
+    def _poll_if_recent(self, path: str) -> None:
+        try:
+            age = time.time() - os.stat(path).st_mtime
+        except OSError:
+            return
+        if age < ACTIVE_SECONDS:
+            self._active_until[path] = timers.now() + ACTIVE_SECONDS
+
     def _check(self, transcript: Transcript) -> None:
         if has_changed(transcript):
             self._due[transcript.path] = None
@@ -127,19 +149,17 @@ class Follower:
             self._search(transcript)
 
     def _search(self, transcript: Transcript) -> None:
-        path, now = transcript.path, time.monotonic()
-        last = self._searched_at.get(path)
-        if last is not None and (path not in self._active_until or now - last < SEARCH_SECONDS):
+        path, now = transcript.path, timers.now()
+        last, pause = self._searches.get(path, (now, 0.0))
+        if now - last < pause:
             return
-        self._searched_at[path] = now
+        pause = min(pause * SEARCH_GROWTH or FIRST_SEARCH_SECONDS, MAX_SEARCH_SECONDS)
+        self._searches[path] = now, pause
         if moved := self._intake.follow_move(transcript):
-            del self.followed[path]
+            del self.followed[path], self._searches[path]
             self.followed.setdefault(moved.path, moved)
-            self.notice([moved.path])
+            self._due[moved.path] = None
 
 
-def _is_recent(path: str) -> bool:
-    try:
-        return time.time() - os.stat(path).st_mtime < ACTIVE_SECONDS
-    except OSError:
-        return False
+def _name(path: str) -> str:
+    return os.path.basename(path).removesuffix(".zst")

@@ -11,7 +11,7 @@ from kontext_agent.folders import Folders
 from kontext_agent.ledger import transcripts
 from kontext_agent.ledger.database import Database, LedgerCorrupt
 from kontext_agent.ledger.schema import open_ledger, transaction
-from kontext_agent.ledger.sqlite import SQLite, writer_lock
+from kontext_agent.ledger.sqlite import SQLite, damage_flag, damaged, writer_lock
 from kontext_agent.ledger.transcripts import Transcript
 from kontext_agent.transcripts.agents import AGENTS
 
@@ -33,6 +33,8 @@ def rewrite(db: Database, folders: Folders) -> None:
 def open_own_ledger(folders: Folders) -> Database:
     """This user's ledger, for writing. A new one takes up the transcripts that were registered."""
     folders.create()
+    if damage_flag(folders.ledger).exists():
+        raise damaged(folders.ledger)
     db = open_ledger(folders.ledger)
     try:
         if folders.register.exists() and not transcripts.count(db):
@@ -46,18 +48,19 @@ def open_own_ledger(folders: Folders) -> Database:
 
 def set_ledger_aside(folders: Folders) -> Path | None:
     """Rename a damaged ledger, unless another process has already put a sound one in its place."""
+    aside = None
     with writer_lock(folders.ledger):
         try:
             with SQLite(folders.ledger) as db:
-                db.check()
+                db.check(thoroughly=True)
         except LedgerCorrupt:
             moment = clock.iso(clock.now()).replace(":", "")
             aside = folders.state / f"ledger.corrupt-{moment}.sqlite3"
             for suffix in ("-wal", "-shm", ""):
                 if os.path.exists(f"{folders.ledger}{suffix}"):
                     os.rename(f"{folders.ledger}{suffix}", f"{aside}{suffix}")
-            return aside
-    return None
+        damage_flag(folders.ledger).unlink(missing_ok=True)
+    return aside
 
 
 def ledgers_set_aside(folders: Folders) -> list[Path]:

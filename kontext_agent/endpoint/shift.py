@@ -1,23 +1,23 @@
 """One stretch of the daemon's work, with one ledger and one set of settings."""
 
 import os
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from kontext_agent.endpoint import chores, discovery, register
+from kontext_agent.endpoint import discovery, register, timers
+from kontext_agent.endpoint.chores import Housekeeping, Weighing
 from kontext_agent.endpoint.follower import Follower
 from kontext_agent.endpoint.health import WATCHING
-from kontext_agent.endpoint.intake import MISSING, Intake
+from kontext_agent.endpoint.intake import Intake
 from kontext_agent.endpoint.logs import log
 from kontext_agent.endpoint.watcher import EVERYTHING, Watcher
 from kontext_agent.folders import Folders
 from kontext_agent.ledger import outbox
 from kontext_agent.ledger.facts import LAST_REVISION
 from kontext_agent.ledger.schema import transaction
-from kontext_agent.ledger.sqlite import SQLite
+from kontext_agent.ledger.transcripts import Transcript
 from kontext_agent.pricing.table import PriceTable
 from kontext_agent.settings import Settings
 from kontext_agent.transcripts.agents import AGENTS
@@ -26,22 +26,8 @@ if TYPE_CHECKING:
     from kontext_agent.endpoint.courier import Courier
 
 POLL_SECONDS = 1.0
-QUIET_POLL_SECONDS = 3.0
-SWEEP_SECONDS = 30.0
-HOUSEKEEPING_SECONDS = 6 * 3600.0
-
-
-class Every:
-    """A timer on the monotonic clock, which a change of the date does not disturb."""
-
-    def __init__(self, seconds: float, first: float = 0) -> None:
-        self._seconds, self._next = seconds, time.monotonic() + first
-
-    def due(self) -> bool:
-        if (now := time.monotonic()) < self._next:
-            return False
-        self._next = now + self._seconds
-        return True
+QUIET_POLL_SECONDS = 5.0
+SWEEP_SECONDS = 60.0
 
 
 class Shift:
@@ -53,37 +39,32 @@ class Shift:
         self._db = stack.enter_context(register.open_own_ledger(folders))
         self._follower = Follower(folders, Intake(self._db, settings, prices))
         self._spool = os.path.realpath(folders.spool)
-        self._roots = {self._spool}.union(*map(discovery.roots_of, AGENTS.values()))
+        self._agent_roots: dict[str, str] = {}
+        self._hook_roots: set[str] = set()
         self._watcher = Watcher(self._on_event)
         stack.callback(self._watcher.stop)
-        self._weighing = chores.Weighing()
+        self._weighing = Weighing()
         stack.callback(self._weighing.stop)
+        self._housekeeping = Housekeeping(self._db, folders, settings)
         self._courier = self._start_courier(stack)
-        self._poll, self._sweep = Every(POLL_SECONDS * 0.9), Every(SWEEP_SECONDS)
-        self._housekeeping = Every(HOUSEKEEPING_SECONDS, first=5)
-        self._revision, self._pruning, self._watching = -1, False, ""
-        self.last_activity = time.monotonic()
+        self._poll, self._sweep = timers.Every(POLL_SECONDS * 0.9), timers.Every(SWEEP_SECONDS)
+        self._revision, self._watching = -1, ""
+        self.last_activity = timers.now()
 
     def work(self, paths: set[str]) -> float:
         """One pass, given the paths that events named. Returns how long the daemon may sleep."""
-        follower = self._follower
+        follower, sweeping = self._follower, self._sweep.due()
+        if sweeping:  # a root may be a symlink that leads somewhere new
+            self._agent_roots = discovery.agent_roots()
         self._take_notes()
-        sweeping, polling = self._sweep.due(), self._poll.due()
-        missed_events = (sweeping or polling) and self._keep_watching(retry=sweeping)
-        if sweeping or missed_events or EVERYTHING in paths:
-            follower.sweep_all()
-            if self._settings.discover:
-                follower.adopt(discovery.in_agent_folders())
-        elif polling:
-            follower.sweep_active()
-        self._notice(paths)
+        self._look_around(paths, sweeping)
         if follower.behind and follower.step():
-            self.last_activity = time.monotonic()
+            self.last_activity = timers.now()
         self._pass_on_changes(sweeping)
         if follower.behind:
             return 0
-        self._do_chores()
-        if self._pruning:
+        self._weighing.tend(self._db)
+        if self._housekeeping.tend():
             return 0
         quiet = self._watching == "events" and not follower.active
         return QUIET_POLL_SECONDS if quiet else POLL_SECONDS
@@ -105,32 +86,48 @@ class Shift:
         stack.callback(courier.stop)
         return courier
 
-    def _take_notes(self) -> None:
-        for transcript in self._follower.take_notes():
-            self.last_activity = time.monotonic()
-            # A service does not know the agent's environment, so hooks show where its folders are.
-            if root := AGENTS[transcript.agent].root_of(PurePath(transcript.path)):
-                self._roots.add(str(root))
-
     def _on_event(self, path: str) -> None:
         """Runs on the observer's thread."""
-        if path == EVERYTHING or path.startswith(self._spool) or ".jsonl" in path:
+        if path == EVERYTHING or path.startswith(self._spool) or path.endswith(discovery.SUFFIXES):
             self._wake(path)
 
-    def _notice(self, paths: set[str]) -> None:
-        follower = self._follower
-        follower.notice(paths)
-        strangers = {
-            os.path.basename(p) for p in paths if ".jsonl" in p and p not in follower.followed
-        }
-        if strangers:  # perhaps a missing transcript, in a new place
-            missing = [path for path, t in follower.followed.items() if t.problem == MISSING]
-            follower.notice(path for path in missing if os.path.basename(path) in strangers)
+    def _take_notes(self) -> None:
+        for transcript in self._follower.take_notes():
+            self.last_activity = timers.now()
+            # A service does not know the agent's environment, so hooks show where its folders are.
+            root = AGENTS[transcript.agent].root_of(PurePath(transcript.path))
+            if root and not self._agent_of(transcript.path):
+                self._hook_roots.add(str(root))
+
+    def _look_around(self, paths: set[str], sweeping: bool) -> None:
+        follower, discover = self._follower, self._settings.discover
+        polling = self._poll.due()
+        missed_events = (sweeping or polling) and self._keep_watching(retry=sweeping)
+        if sweeping or missed_events or EVERYTHING in paths:
+            follower.sweep_all()
+            if discover:
+                follower.adopt(discovery.in_agent_folders())
+        elif polling:
+            follower.sweep_active()
+        named = [path for path in paths if path.endswith(discovery.SUFFIXES)]
+        follower.notice(named)
+        if discover:
+            follower.adopt(self._in_agent_folders(named))
+
+    def _in_agent_folders(self, paths: list[str]) -> Iterator[Transcript]:
+        for path in paths:
+            if (agent := self._agent_of(path)) and os.path.isfile(path):
+                yield Transcript(os.path.realpath(path), agent)
+
+    def _agent_of(self, path: str) -> str:
+        return next((a for root, a in self._agent_roots.items() if path.startswith(f"{root}/")), "")
 
     def _keep_watching(self, retry: bool) -> bool:
+        """Returns whether events may have been missed."""
         restarted, watching = False, "polling"
         if self._settings.watch:
-            restarted = self._watcher.watch(self._roots, retry)
+            roots = [self._spool, *self._agent_roots, *sorted(self._hook_roots)]
+            restarted = self._watcher.watch(roots, retry)
             watching = f"polling ({self._watcher.problem})" if self._watcher.problem else "events"
         if watching != self._watching:
             log.info("watching", by=watching)
@@ -147,14 +144,3 @@ class Shift:
             self._weighing.expect_work()
             if self._courier:
                 self._courier.nudge()
-
-    def _do_chores(self) -> None:
-        self._weighing.tend(self._db)
-        if self._housekeeping.due():
-            if isinstance(self._db, SQLite):
-                self._db.check()
-            chores.tidy_up(self._db, self._folders)
-            self._follower.search_again()
-            self._pruning = True
-        if self._pruning:
-            self._pruning = chores.prune_step(self._db, self._settings)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import stat
 from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -51,12 +52,14 @@ def transcripts_named(fields: dict[str, str]) -> tuple[Transcript, ...]:
 
 def _read(file: Path) -> Note:
     try:
-        with open(os.open(file, os.O_RDONLY | os.O_NONBLOCK), "rb") as stream:
-            written = os.fstat(stream.fileno()).st_mtime_ns // 10**6
+        status = file.lstat()
+        if not stat.S_ISREG(status.st_mode):
+            return Note(file)
+        with file.open("rb") as stream:
             fields = json.loads(stream.read(MAX_NOTE_BYTES))
-        written = min(max(written, 0), MAX_TIMESTAMP)
+        written = min(max(status.st_mtime_ns // 10**6, 0), MAX_TIMESTAMP)
         return Note(file, fields["agent"], written, transcripts_named(fields))
-    except (FileNotFoundError, IsADirectoryError, PermissionError):
+    except (FileNotFoundError, PermissionError):
         return Note(file)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return Note(file)

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from pathlib import PurePath
 
 from watchdog import events
 from watchdog.observers import Observer
@@ -78,11 +77,11 @@ class Watcher(events.FileSystemEventHandler):
 
 
 def _inodes(roots: Iterable[str]) -> dict[str, int]:
-    """The roots that exist and lie inside no other."""
+    """The first roots that exist, less those that lie inside another."""
     found: dict[str, int] = {}
-    for root in sorted(roots):
+    for root in roots:
         with suppress(OSError):
-            inode = os.stat(root).st_ino
-            if len(found) < MAX_ROOTS and not any(map(PurePath(root).is_relative_to, found)):
-                found[root] = inode
-    return found
+            if len(found) < MAX_ROOTS:
+                found[root] = os.stat(root).st_ino
+    parents = tuple(f"{root}/" for root in found)
+    return {root: inode for root, inode in found.items() if not root.startswith(parents)}

@@ -10,7 +10,6 @@ from typing import Any
 
 import msgspec
 
-from kontext_agent.errors import KontextError
 from kontext_agent.ledger.database import Database, LedgerCorrupt, LedgerUnavailable, Row
 
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -77,9 +76,9 @@ class SQLite(Database):
     def set_format(self, version: int) -> None:
         self.query(f"PRAGMA user_version = {version}")
 
-    def check(self) -> None:
-        """Read every page, and raise `LedgerCorrupt` if one is damaged."""
-        if self.value("PRAGMA quick_check(1)") != "ok":
+    def check(self, thoroughly: bool = False) -> None:
+        """Raise `LedgerCorrupt` if a page is damaged or, if thorough, an index is wrong."""
+        if self.value(f"PRAGMA {'integrity' if thoroughly else 'quick'}_check(1)") != "ok":
             raise self._corrupt()
 
     def close(self) -> None:
@@ -106,11 +105,23 @@ class SQLite(Database):
                 raise LedgerUnavailable(f"The ledger {self.path} cannot be used: {error}") from None
             raise
 
-    def _corrupt(self) -> KontextError:
-        return LedgerCorrupt(
-            f"The ledger {self.path} is damaged. On a laptop, `kontext-agent import` sets it aside"
-            " and rebuilds it from the transcripts. At a collector, restore a backup."
-        )
+    def _corrupt(self) -> LedgerCorrupt:
+        if self.path:
+            with suppress(OSError):
+                damage_flag(self.path).touch(0o600)
+        return damaged(self.path)
+
+
+def damage_flag(path: Path) -> Path:
+    """Whoever meets a damaged page leaves this file, as the one who can rebuild may never do."""
+    return Path(f"{path}.damaged")
+
+
+def damaged(path: Path | None) -> LedgerCorrupt:
+    return LedgerCorrupt(
+        f"The ledger {path} is damaged. On a laptop, `kontext-agent import` sets it aside and"
+        " rebuilds it from the transcripts. At a collector, restore a backup."
+    )
 
 
 @contextmanager

@@ -45,6 +45,11 @@ def count(db: Database) -> int:
     return int(db.value("SELECT COUNT(*) FROM transcripts"))
 
 
+def version(db: Database) -> tuple[int, int]:
+    """Changes when another connection commits, and when this one adds or forgets transcripts."""
+    return db.value("PRAGMA data_version"), count(db)
+
+
 def any_unweighed(db: Database) -> bool:
     return db.value("SELECT 1 FROM transcripts WHERE weighed = 0 LIMIT 1") is not None
 
