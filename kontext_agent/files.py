@@ -9,18 +9,23 @@ from typing import Any
 from kontext_agent.errors import KontextError
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    """The file's table, which is empty if there is no such file."""
+def read_text(path: Path) -> str:
+    """The file's text, which is empty if there is no such file."""
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return path.read_text(encoding="utf-8-sig")
     except FileNotFoundError:
-        return {}
+        return ""
     except UnicodeDecodeError:
         raise KontextError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise KontextError(f"{path} is not valid TOML: {error}") from None
     except OSError as error:
-        raise KontextError(f"{path} cannot be read: {error.strerror}") from None
+        raise KontextError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise KontextError(f"{path} is not valid TOML: {error}") from None
 
 
 def plain_keys(table: dict[str, Any], place: object) -> dict[str, Any]:

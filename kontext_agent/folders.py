@@ -16,10 +16,9 @@ class Folders(NamedTuple):
 
     @classmethod
     def of_user(cls) -> Self:
-        system = Path(os.environ.get("KONTEXT_AGENT_SYSTEM_DIR") or _system_folder())
+        system = _absolute(os.environ.get("KONTEXT_AGENT_SYSTEM_DIR") or _system_folder())
         if home := os.environ.get("KONTEXT_AGENT_HOME"):
-            folder = Path(os.path.abspath(os.path.expanduser(home)))
-            return cls(folder, folder, system)
+            return cls(_absolute(home), _absolute(home), system)
         return cls(platformdirs.user_config_path(APP), platformdirs.user_state_path(APP), system)
 
     def create(self) -> None:
@@ -66,11 +65,20 @@ class Folders(NamedTuple):
     @property
     def service_marker(self) -> Path:
         """While this exists, hooks leave the starting of the daemon to the service manager."""
-        return self.state / "service"
+        return self.state / "daemon.managed"
+
+    @property
+    def hooked_files(self) -> Path:
+        """The agents' files that `setup` has edited, for `uninstall`."""
+        return self.state / "hooked-files.json"
 
     @property
     def log(self) -> Path:
         return self.state / "daemon.log"
+
+
+def _absolute(name: str) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(name)))
 
 
 def _system_folder() -> str:

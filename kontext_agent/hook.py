@@ -1,10 +1,11 @@
 """The hook: note the transcript, see that a daemon will read it, and exit 0 in silence.
 
-It runs inside the agent's turn, so it imports only the standard library, and little of that.
+It runs inside the agent's turn, so it imports only the standard library, and little of that: it
+uses `json`'s C parts directly, since `json` itself imports `re`, which doubles the hook's cost.
 Whatever it printed would go to the model, and an exit code of 2 would block the agent.
 """
 
-import json
+import _json
 import os
 import select
 import sys
@@ -26,6 +27,12 @@ INHERITED = (
 )
 
 
+class _JsonOptions:
+    strict = False
+    object_hook = object_pairs_hook = None
+    parse_int = parse_float = parse_constant = str.isascii  # no number is of interest
+
+
 def main() -> None:
     try:
         _run(sys.argv[1])
@@ -37,7 +44,7 @@ def state_folder() -> str:
     """The same answer as `Folders.of_user().state`, without the cost of importing platformdirs."""
     if home := os.environ.get("KONTEXT_AGENT_HOME"):
         return os.path.abspath(os.path.expanduser(home))
-    base = os.environ.get("XDG_STATE_HOME", "").strip()
+    base = os.environ.get("XDG_STATE_HOME", "")
     if not os.path.isabs(base):
         usual = "~/Library/Application Support" if sys.platform == "darwin" else "~/.local/state"
         base = os.path.expanduser(usual)
@@ -47,8 +54,9 @@ def state_folder() -> str:
 def note_for(agent: str, payload: bytes) -> bytes | None:
     """What the spool keeps of the hook's input: paths and names, chosen by allow-list."""
     try:
-        event = json.loads(payload.decode(errors="replace"))
-    except (ValueError, RecursionError):
+        scan = _json.make_scanner(_JsonOptions)  # type: ignore[arg-type]
+        event, _ = scan(payload.decode(errors="replace").lstrip("\ufeff \t\r\n"), 0)
+    except Exception:  # which kind depends on the version of Python
         return None
     if not isinstance(event, dict) or not _is_name(agent):
         return None
@@ -59,7 +67,8 @@ def note_for(agent: str, payload: bytes) -> bytes | None:
     for key in ("agent_id", "agent_type"):
         if _is_name(name := event.get(key)):
             note[key] = str(name)
-    return json.dumps(note).encode()
+    members = (f'"{key}": {_json.encode_basestring_ascii(text)}' for key, text in note.items())
+    return ("{" + ", ".join(members) + "}").encode()
 
 
 def _is_transcript_path(path: object) -> bool:
@@ -80,7 +89,7 @@ def _run(agent: str) -> None:
     state = state_folder()
     os.makedirs(f"{state}/spool", exist_ok=True)
     waiting = os.listdir(f"{state}/spool")
-    managed = os.path.exists(f"{state}/service") and not _neglected(state, waiting)
+    managed = os.path.exists(f"{state}/daemon.managed") and not _neglected(state, waiting)
     if len(waiting) < MAX_NOTES:
         _leave_note(state, note)
     if not managed:

@@ -3,6 +3,7 @@
 import getpass
 import ipaddress
 import os
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -11,10 +12,11 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from kontext_agent.errors import KontextError
-from kontext_agent.files import plain_keys, read_toml, replace_file
+from kontext_agent.files import plain_keys, read_text, read_toml, replace_file
 from kontext_agent.folders import Folders
 
 Label = Annotated[str, Meta(min_length=1, max_length=100)]
+Address = Annotated[str, Meta(pattern="^https?://")]
 
 
 def _login_name() -> str:
@@ -33,6 +35,7 @@ class Settings(Struct, frozen=True):
     ca_bundle: str = ""
     send_project: bool = False
     exclude: tuple[str, ...] = ()
+    since: date | None = None
     retention_days: Annotated[int, Meta(ge=0, le=36_500)] = 0
     discover: bool = False
     watch: bool = True
@@ -40,8 +43,10 @@ class Settings(Struct, frozen=True):
 
 
 def load_settings(folders: Folders, checking_collector: bool = True) -> Settings:
-    values = _read(folders.system_settings) | _read(folders.settings)
-    settings = Settings(**values)
+    system, own = read_settings(folders.system_settings), read_settings(folders.settings)
+    # A user who excludes one more folder does not mean to include the administrator's.
+    own["exclude"] = (*system.get("exclude", ()), *own.get("exclude", ()))
+    settings = Settings(**system | own)
     if settings.collector and checking_collector:
         url = collector_url(settings.collector, settings.allow_http)
         settings = msgspec.structs.replace(settings, collector=url)
@@ -54,7 +59,7 @@ def save_settings(folders: Folders, changes: dict[str, Any]) -> None:
 
     path = folders.settings
     spellings = {key.lower().replace("-", "_"): key for key in read_toml(path)}
-    document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
+    document = tomlkit.parse(read_text(path))
     for key, value in changes.items():
         _checked(key, value, path)
         document[spellings.get(key, key)] = value
@@ -88,14 +93,14 @@ def is_loopback(host: str) -> bool:
 
 def load_token(folders: Folders, collector: str) -> str:
     """The token given for this collector, or "". A token is never sent to any other."""
+    return read_tokens(folders.credentials).get(collector, "")
+
+
+def read_tokens(path: Path) -> dict[str, str]:
     try:
-        tokens = msgspec.json.decode(folders.credentials.read_bytes(), type=dict[str, str])
-    except FileNotFoundError:
-        return ""
-    except (OSError, msgspec.DecodeError, UnicodeDecodeError):
-        fix = "Run `kontext-agent connect` again."
-        raise KontextError(f"{folders.credentials} cannot be read. {fix}") from None
-    return tokens.get(collector, "")
+        return msgspec.json.decode(read_text(path) or "{}", type=dict[Address, str])
+    except (KontextError, msgspec.DecodeError):
+        raise KontextError(f"{path} cannot be read. Run `kontext-agent connect` again.") from None
 
 
 def save_token(folders: Folders, collector: str, token: str) -> None:
@@ -103,7 +108,7 @@ def save_token(folders: Folders, collector: str, token: str) -> None:
     replace_file(folders.credentials, msgspec.json.encode({collector: token}))
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read_settings(path: Path) -> dict[str, Any]:
     table = plain_keys(read_toml(path), path)
     return {key: _checked(key, value, path) for key, value in table.items()}
 

@@ -1,20 +1,25 @@
 """`run` and `stop`."""
 
+from contextlib import suppress
+
 import click
 
-from kontext_agent.endpoint.lock import daemon_pid, stop_daemon
+from kontext_agent.endpoint.lock import DaemonLock, daemon_pid, stop_daemon
 from kontext_agent.errors import KontextError
 from kontext_agent.folders import Folders
 
 
 @click.command()
 @click.option("--exit-when-idle", is_flag=True, help="Exit after a long spell with nothing to do.")
-def run(exit_when_idle: bool) -> None:
+@click.option("--service", is_flag=True, help="For a service manager: take over from any daemon.")
+def run(exit_when_idle: bool, service: bool) -> None:
     """Run the daemon in the foreground."""
     from kontext_agent.endpoint import daemon
 
     folders = Folders.of_user()
-    if not exit_when_idle:
+    if service:
+        _take_over(folders)
+    elif not exit_when_idle:
         _refuse_bad_start(folders)
     if not daemon.run(folders, exit_when_idle):
         raise KontextError(f"A daemon is already running (pid {daemon_pid(folders.daemon_lock)}).")
@@ -22,15 +27,30 @@ def run(exit_when_idle: bool) -> None:
 
 @click.command()
 def stop() -> None:
-    """Stop the daemon. The next hook starts it again."""
-    pid = stop_daemon(Folders.of_user().daemon_lock)
+    """Stop the daemon, and its service until the next login. The next hook starts it again."""
+    from kontext_agent.install.service import manager_for
+
+    folders = Folders.of_user()
+    pid, manager = daemon_pid(folders.daemon_lock), manager_for(folders)
+    if manager.is_available() and manager.is_serving():
+        manager.stop()
+    folders.service_marker.unlink(missing_ok=True)
+    pid = stop_daemon(folders.daemon_lock) or pid
     click.echo("No daemon is running." if pid is None else f"Stopped the daemon (pid {pid}).")
+
+
+def _take_over(folders: Folders) -> None:
+    """The marker comes first, so that no hook starts a daemon in place of the one that stops."""
+    folders.create()
+    with suppress(OSError):  # on a full disk; without it, hooks merely try to start a daemon
+        folders.service_marker.touch(0o600)
+    lock = DaemonLock(folders.daemon_lock)
+    while not lock.acquire():
+        stop_daemon(folders.daemon_lock)
 
 
 def _refuse_bad_start(folders: Folders) -> None:
     """Tell a person at a terminal what an unattended daemon would log and wait out."""
-    from contextlib import suppress
-
     from kontext_agent.ledger.database import LedgerCorrupt, LedgerUnavailable
     from kontext_agent.ledger.schema import open_if_present
     from kontext_agent.pricing.table import PriceTable

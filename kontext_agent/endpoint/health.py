@@ -1,20 +1,26 @@
-"""How the endpoint is doing, as `status` shows it."""
+"""How the endpoint is doing, as `status` and `doctor` show it."""
 
 import os
+import time
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
-from kontext_agent import __version__, clock
-from kontext_agent.endpoint import register, tail, workers
+import msgspec
+
+from kontext_agent import __version__, batch, clock
+from kontext_agent.endpoint import discovery, register, tail, workers
 from kontext_agent.endpoint.intake import MISSING, has_changed
 from kontext_agent.endpoint.lock import daemon_pid
 from kontext_agent.errors import KontextError
 from kontext_agent.folders import Folders
-from kontext_agent.ledger import outbox, transcripts
+from kontext_agent.ledger import outbox, reports, transcripts
 from kontext_agent.ledger.database import Database
 from kontext_agent.ledger.facts import LAST_HOOKS, Fact
 from kontext_agent.ledger.schema import open_if_present, open_ledger
-from kontext_agent.settings import load_settings
+from kontext_agent.names import tidy
+from kontext_agent.pricing.table import PriceTable
+from kontext_agent.settings import load_settings, load_token
 from kontext_agent.transcripts.agents import AGENTS
 
 # "events", or "polling" and perhaps why.
@@ -26,17 +32,64 @@ def status(folders: Folders) -> dict[str, Any]:
     problems, collector = [], ""
     try:
         collector = load_settings(folders).collector
+        PriceTable.load(folders.prices)
     except KontextError as error:
         problems.append(str(error))
     try:
         with open_if_present(folders.ledger) as db:
             facts = _from_ledger(db, folders, collector)
-    except KontextError as error:
+    except (KontextError, OSError) as error:
         problems.append(str(error))
         with open_ledger(None) as db:
             facts = _from_ledger(db, folders, collector)
     aside = [str(path) for path in register.ledgers_set_aside(folders)]
     return {"version": __version__, **facts, "ledgers_set_aside": aside, "problems": problems}
+
+
+def agents_last_used() -> dict[str, float]:
+    """When each agent last wrote a transcript, whether or not a hook has named it."""
+    newest = dict.fromkeys(AGENTS, 0.0)
+    for transcript in discovery.in_agent_folders():
+        with suppress(OSError):
+            written = os.stat(transcript.path).st_mtime
+            newest[transcript.agent] = max(newest[transcript.agent], written)
+    return newest
+
+
+def oldest_note_age(folders: Folders) -> float:
+    with suppress(OSError):  # a note that vanishes shows that the daemon is at work
+        return max((time.time() - n.stat().st_mtime for n in folders.spool.iterdir()), default=0)
+    return 0
+
+
+def unpriced_models(folders: Folders) -> dict[str, int]:
+    with suppress(KontextError, OSError), open_if_present(folders.ledger) as db:
+        return reports.unpriced_models(db)
+    return {}
+
+
+def has_token(folders: Folders) -> bool:
+    with suppress(KontextError):
+        return bool(load_token(folders, load_settings(folders).collector))
+    return False
+
+
+def try_collector(folders: Folders) -> str:
+    """Post a batch with no requests in it. Returns what went wrong, if anything did."""
+    from kontext_agent.endpoint.client import CollectorClient
+
+    try:
+        settings = load_settings(folders)
+        if settings.collector:
+            with open_if_present(folders.ledger) as db:
+                sent = outbox.delivery_to(db, settings.collector).acknowledged
+                names = tidy(settings.person), tidy(settings.device), __version__
+                sender = batch.Sender(*names, LAST_HOOKS.get(db), outbox.backlog(db, sent))
+            with CollectorClient(settings, load_token(folders, settings.collector)) as client:
+                client.post(msgspec.json.encode(batch.Batch(batch.VERSION, sender, [])), 0)
+    except (KontextError, OSError) as error:
+        return str(error)
+    return ""
 
 
 def _from_ledger(db: Database, folders: Folders, collector: str) -> dict[str, Any]:

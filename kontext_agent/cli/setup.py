@@ -1,0 +1,171 @@
+"""`setup` and `uninstall`."""
+
+import os
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+
+import click
+
+from kontext_agent.cli import output
+from kontext_agent.cli.history import import_and_say
+from kontext_agent.cli.report import print_report
+from kontext_agent.endpoint.lock import stop_daemon
+from kontext_agent.errors import KontextError
+from kontext_agent.folders import APP, Folders
+from kontext_agent.install import hooks, program
+from kontext_agent.install.hosts import HOSTS
+from kontext_agent.install.purge import purge
+from kontext_agent.install.service import manager_for
+from kontext_agent.ledger import reports
+from kontext_agent.ledger.schema import open_if_present
+from kontext_agent.ledger.selection import Selection
+from kontext_agent.names import printable
+from kontext_agent.settings import load_settings, save_settings
+
+
+class _Steps:
+    """A step that fails is reported, and does not keep the others from being done."""
+
+    def __init__(self) -> None:
+        self.failed: list[str] = []
+
+    @contextmanager
+    def attempt(self, title: str, consequence: str) -> Iterator[None]:
+        try:
+            yield
+        except (KontextError, OSError) as error:
+            click.echo(printable(f"{title:<13}{error} {consequence}"), err=True)
+            self.failed.append(title)
+
+    def finish(self) -> None:
+        if self.failed:
+            raise KontextError(
+                f"Not done: {', '.join(self.failed)}. Mend that, and run this again."
+            )
+
+
+@click.command()
+@click.option("--no-service", is_flag=True, help="Install no service. Hooks start the daemon.")
+@click.option("--no-import", is_flag=True, help="Leave history out, and count from today.")
+@click.option("--dry-run", is_flag=True, help="Show the changes, and make none.")
+def setup(no_service: bool, no_import: bool, dry_run: bool) -> None:
+    """Add the hooks, start the service, import the history and show the first report."""
+    _refuse_sudo()
+    folders, steps = Folders.of_user(), _Steps()
+    since = load_settings(folders).since
+    # A ledger that is already being kept must not lose the days that it has yet to read.
+    if no_import and not since and not folders.register.exists():
+        since = date.today()
+        if not dry_run:
+            save_settings(folders, {"since": since})
+    if not dry_run:
+        folders.create()
+    _add_hooks(folders, steps, dry_run)
+    with steps.attempt("History", "It was not imported."):
+        if no_import:
+            _say("History", "Not imported." + f" Requests count from {since}." * bool(since))
+        elif dry_run:
+            _say("History", f"Would import the agents' transcripts into {folders.ledger}.")
+        else:  # before the daemon starts, which would read the same files
+            import_and_say(folders)
+    with steps.attempt("Service", "Hooks will start the daemon instead."):
+        _add_service(folders, no_service, dry_run)
+    if not (dry_run or no_import or "History" in steps.failed):
+        _print_first_report(folders)
+    steps.finish()
+
+
+@click.command()
+@click.option("--purge", "purging", is_flag=True, help="Delete the ledger, settings and token too.")
+def uninstall(purging: bool) -> None:
+    """Remove the hooks and the service. The ledger is kept."""
+    _refuse_sudo()
+    folders, steps = Folders.of_user(), _Steps()
+    for host in HOSTS.values():
+        title = host.agent.title
+        for path in hooks.places(host, folders):
+            with steps.attempt(title, "The file was left as it is."):
+                if hooks.remove(host, path):
+                    _say(title, f"Removed the hooks from {path}.")
+        if managed := host.managed_hooks(folders):
+            _say(title, f"The hooks in {managed.path} stay. An administrator put them there.")
+    with steps.attempt("Service", "The daemon may still be running."):
+        if manager_for(folders).remove():
+            _say("Service", "Stopped and removed.")
+        stop_daemon(folders.daemon_lock)
+    steps.finish()
+    folders.hooked_files.unlink(missing_ok=True)
+    if purging:
+        left = "".join(f" {folder} holds other files, and stays." for folder in purge(folders))
+        _say("Ledger", f"Deleted, with the settings and the token.{left}")
+    elif folders.ledger.exists():
+        _say("Ledger", f"Kept in {folders.state}. `uninstall --purge` deletes it.")
+    _say_how_to_delete_the_program()
+
+
+def _add_hooks(folders: Folders, steps: _Steps, dry_run: bool) -> None:
+    for host in HOSTS.values():
+        title = host.agent.title
+        with steps.attempt(title, "The file was left as it is."):
+            if not host.is_installed():
+                _say(title, "Not found. If you install it, run `kontext-agent setup` again.")
+            elif dry_run:
+                diff = hooks.preview(host, folders)
+                _say(title, "Would add the hooks:" if diff else "The hooks are in place.")
+                _show(diff)
+            else:
+                for number, sentence in enumerate(hooks.add(host, folders)):
+                    _say("" if number else title, sentence)
+
+
+def _add_service(folders: Folders, no_service: bool, dry_run: bool) -> None:
+    manager = manager_for(folders)
+    if no_service:
+        _say("Service", "Not installed, as asked. Hooks start the daemon.")
+    elif not manager.is_available():
+        _say("Service", f"No {manager.name} runs for this home, so hooks start the daemon.")
+    elif dry_run:
+        for path, content in manager.files().items():
+            _say("Service", f"Would write and start {path}:")
+            _show(content.decode().splitlines())
+    else:
+        manager.install()
+        _say("Service", f"Started under {manager.name}, as it will be at each login.")
+
+
+def _print_first_report(folders: Folders) -> None:
+    with open_if_present(folders.ledger) as db:
+        result = reports.report(db, Selection(), ["model"])
+    click.echo()
+    if result.total.requests:
+        print_report(result)
+    else:
+        output.paragraph("After an agent's next turn, `kontext-agent report` shows what it cost.")
+
+
+def _say_how_to_delete_the_program() -> None:
+    local = Path.home() / ".local"
+    if Path(sys.prefix) == local / "lib" / APP:  # where packaging/install.sh puts it
+        paths = [sys.prefix, *(str(local / "bin" / name) for name in (program.CLI, program.HOOK))]
+        click.echo(printable(f"{'Program':<13}To delete it: rm -r {shlex.join(paths)}"))
+    else:
+        _say("Program", f"Still in {sys.prefix}. Remove it as you installed it.")
+
+
+def _refuse_sudo() -> None:
+    """It would leave files that belong to root in a user's home."""
+    if os.geteuid() == 0 and "SUDO_USER" in os.environ and Path.home().stat().st_uid != 0:
+        raise KontextError(f"Run this as the owner of {Path.home()}, without sudo.")
+
+
+def _say(title: str, text: str) -> None:
+    output.paragraph(text, lead=f"{title:<13}")
+
+
+def _show(lines: list[str]) -> None:
+    for line in lines:
+        click.echo(f"    {printable(line.expandtabs(4))}")
