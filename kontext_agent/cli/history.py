@@ -11,6 +11,7 @@ from kontext_agent.endpoint.importer import import_transcripts
 from kontext_agent.figures import plural
 from kontext_agent.folders import Folders
 from kontext_agent.names import printable
+from kontext_agent.settings import load_settings
 from kontext_agent.transcripts.agents import AGENTS
 
 
@@ -34,6 +35,11 @@ def import_and_say(folders: Folders, paths: Sequence[Path] = (), reread: bool = 
             f"Found {plural(outcome.found, 'transcript')} and read the {outcome.read:,} that had"
             f" changed: {plural(outcome.requests, 'request')} added or updated."
         )
+        if since := load_settings(folders).since:
+            output.paragraph(
+                f"Requests before {since} are left out. To count them, remove `since` from the"
+                " settings and run `kontext-agent import --reread`."
+            )
     else:
         places = paths or [discovery.home_of(agent) for agent in AGENTS.values()]
         output.paragraph(f"Found no transcripts in {' or '.join(map(str, places))}.")

@@ -3,12 +3,14 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime
 from functools import partial
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from kontext_agent import clock
 from kontext_agent.endpoint import discovery, projects, tail
 from kontext_agent.ledger import transcripts, writes
 from kontext_agent.ledger.database import Database
@@ -105,10 +107,13 @@ class Intake:
         return Transcript(path, transcript.agent, transcript.subagent_type)
 
     def _placed(self, requests: list[Request], transcript: Transcript, cwd: str) -> list[Request]:
-        """Leave out an excluded session, and name a subagent that its own lines do not."""
+        """Leave out what the settings bar, and name a subagent that its own lines do not."""
         excluded = self._settings.exclude
         if any(projects.is_excluded(place, excluded) for place in (cwd, transcript.path)):
             return []
+        if since := self._settings.since:
+            start = clock.milliseconds(datetime(since.year, since.month, since.day))
+            requests = [r for r in requests if r.timestamp >= start]
         if not [r for r in requests if r.subagent_id and not r.subagent_type]:
             return requests
         label = discovery.subagent_type(transcript)
