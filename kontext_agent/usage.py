@@ -145,7 +145,10 @@ def unite(links: tuple[Link, ...]) -> tuple[Link, ...]:
     """The links in their one canonical form: by id, each once, named where any sighting was."""
     if len(links) < 2:
         return links
-    return tuple({link.id: link for link in sorted(links, key=astuple)}.values())[:MAX_LINKS]
+    by_id = {}
+    for link in sorted(links, key=astuple):
+        by_id[link.id] = link
+    return tuple(by_id.values())[:MAX_LINKS]
 
 
 def _count_rank(count: int | None) -> int:

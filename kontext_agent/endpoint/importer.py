@@ -1,6 +1,8 @@
 """Registering many transcripts and reading them to their ends, on every core."""
 
-from collections.abc import Callable, Sequence
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -16,9 +18,10 @@ from kontext_agent.ledger.transcripts import Transcript
 from kontext_agent.pricing.table import PriceTable
 from kontext_agent.settings import Settings, load_settings
 
-BUNDLE_BYTES = 96 * 2**20
-STEP_BYTES = 8 * 2**20
-REQUESTS_PER_COMMIT = 8_000
+# A commit rewrites most of the index of ids, so the ledger is written in few, large steps.
+BUNDLE_BYTES = 256 * 2**20
+REQUESTS_PER_COMMIT = 24_000
+STEP_BYTES = 16 * 2**20
 
 # Called with the bytes done so far and the bytes in all.
 Progress = Callable[[int, int], None]
@@ -40,15 +43,15 @@ def import_transcripts(
     progress: Progress = lambda done, total: None,
 ) -> Imported:
     """Register what is at the paths, or in the agents' folders, and read all that is unread."""
-    settings, prices = load_settings(folders), PriceTable.load(folders.prices)
+    settings = load_settings(folders)
     found = [t for path in paths for t in discovery.at(path)]
     if not paths:
         found = list(discovery.in_agent_folders())
     try:
-        return _import(folders, settings, prices, found, reread, progress)
+        return _import(folders, settings, found, reread, progress)
     except LedgerCorrupt:
         aside = register.set_ledger_aside(folders)
-        outcome = _import(folders, settings, prices, found, reread, progress)
+        outcome = _import(folders, settings, found, reread, progress)
         outcome.set_aside = aside
         return outcome
 
@@ -56,7 +59,6 @@ def import_transcripts(
 def _import(
     folders: Folders,
     settings: Settings,
-    prices: PriceTable,
     found: list[Transcript],
     reread: bool,
     progress: Progress,
@@ -72,7 +74,7 @@ def _import(
     tasks = workers.bundles(unread, BUNDLE_BYTES)
     total = sum(map(workers.size_of, unread))
     # One more worker than cores, since one is usually waiting for the disk or for the ledger.
-    work = partial(_read_bundle, folders, settings, prices)
+    work = partial(_read_bundle, folders, settings)
     for part in workers.spread(work, tasks, workers.cores() + 1):
         outcome.read += part.read
         outcome.size += part.size
@@ -82,28 +84,39 @@ def _import(
     return outcome
 
 
-def _read_bundle(
-    folders: Folders, settings: Settings, prices: PriceTable, bundle: list[Transcript]
-) -> Imported:
+def _read_bundle(folders: Folders, settings: Settings, bundle: list[Transcript]) -> Imported:
     outcome = Imported(size=sum(map(workers.size_of, bundle)))
-    queue, waiting = list(bundle), 0
     readings: list[Reading] = []
-    with open_ledger(folders.ledger) as db:
-        intake = Intake(db, settings, prices)
+    waiting = 0
+    with open_ledger(folders.ledger) as db, _no_cycle_collection():
+        db.query("PRAGMA cache_size = -24576")
+        intake = Intake(db, settings, PriceTable.load(folders.prices))
+        with db.snapshot():
+            queue = [(t, transcripts.cursors(db, t.path)[0]) for t in bundle]
         while queue:
-            reading = intake.read(transcript := queue.pop(), STEP_BYTES)
-            readings.append(reading)
+            transcript, cursor = queue.pop()
+            readings.append(reading := intake.read(transcript, STEP_BYTES, cursor))
             waiting += len(reading.requests)
             if reading.problem == MISSING:
-                queue.extend(filter(None, [intake.follow_move(transcript)]))
+                if moved := intake.follow_move(transcript):
+                    queue.append((moved, transcripts.cursors(db, moved.path)[0]))
             elif reading.problem:
                 outcome.problems[transcript.path] = reading.problem
             elif reading.finished:
                 outcome.read += 1
             else:
-                queue.append(transcript)
-            # The next step of a long transcript starts from the committed cursor.
-            if waiting >= REQUESTS_PER_COMMIT or not (queue and reading.finished):
+                queue.append((transcript, reading.cursor))
+            if waiting >= REQUESTS_PER_COMMIT or not queue:
                 outcome.requests += intake.commit(readings)
                 readings, waiting = [], 0
     return outcome
+
+
+@contextmanager
+def _no_cycle_collection() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles, so looking for them is wasted time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

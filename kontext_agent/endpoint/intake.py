@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -55,9 +56,14 @@ class Intake:
     def __init__(self, db: Database, settings: Settings, prices: PriceTable) -> None:
         self.db, self._settings, self._prices = db, settings, prices
 
-    def read(self, transcript: Transcript, budget: int) -> Reading:
-        """Whatever is wrong with this file comes back as a problem, and stalls no other."""
-        cursor = tail.Cursor.load(transcripts.cursors(self.db, transcript.path)[0])
+    def read(self, transcript: Transcript, budget: int, start: bytes | None = None) -> Reading:
+        """Go on from a cursor, by default the committed one.
+
+        Whatever is wrong with this file comes back as a problem, and stalls no other.
+        """
+        if start is None:
+            start = transcripts.cursors(self.db, transcript.path)[0]
+        cursor = tail.Cursor.load(start)
         try:
             step = tail.advance(transcript.path, cursor, partial(_reader, transcript), budget)
             reader = step.consumer
@@ -82,7 +88,7 @@ class Intake:
             return 0
         with transaction(db):
             writes.adopt_person(db, person)
-            found = (request for reading in news for request in reading.requests)
+            found = chain.from_iterable(reading.requests for reading in news)
             changed = writes.record(db, found, self._prices, person)
             for reading in news:
                 path = reading.transcript.path

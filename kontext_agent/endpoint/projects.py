@@ -10,6 +10,7 @@ from kontext_agent.names import tidy
 _WORKTREE_FOLDERS = ("/.claude/worktrees/", "/.worktrees/")
 
 
+@lru_cache(maxsize=256)
 def project_name(cwd: str) -> str:
     return tidy(PurePath(repository(cwd).replace("\\", "/")).name.removesuffix(".git"))
 

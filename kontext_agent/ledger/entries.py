@@ -1,7 +1,7 @@
 """A request as the ledger holds it: with its owner and its price."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -27,11 +27,6 @@ class Entry(Struct, gc=False):
     price: Price | None
     cost: int | None
     revision: int = 0
-
-    @classmethod
-    def priced(cls, request: Request, person: str, vouched: bool, price: Price | None) -> Self:
-        costs = cost_of(request, price)
-        return cls(request, person, vouched, price, None if isinstance(costs, str) else sum(costs))
 
     @property
     def unpriced_reason(self) -> Reason | None:
@@ -79,7 +74,7 @@ def by_id(db: Database, ids: Sequence[str]) -> dict[str, Entry]:
 
 def insert(db: Database, entries: Sequence[Entry]) -> None:
     numbers: dict[Price | None, int | None] = {price: n for n, price in _prices(db).items()}
-    for price in dict.fromkeys(entry.price for entry in entries):
+    for price in dict.fromkeys([entry.price for entry in entries]):
         if price and price not in numbers:
             numbers[price] = db.value("SELECT COALESCE(MAX(id), 0) + 1 FROM prices")
             db.append("prices", [(numbers[price], _encode(price).decode())])

@@ -3,14 +3,18 @@
 They are kept by the quarter of an hour, on which the days of every time zone begin.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from itertools import groupby
 from operator import add, neg
 from typing import NamedTuple
+
+from msgspec.structs import astuple
 
 from kontext_agent.attribution.charges import charges
 from kontext_agent.clock import MINUTE
 from kontext_agent.ledger.database import Database, Row
 from kontext_agent.ledger.entries import Entry
+from kontext_agent.pricing.cost import REASONS
 
 QUARTER = 15 * MINUTE
 MICRO = 10**6
@@ -24,14 +28,7 @@ class Rollup(NamedTuple):
     keys: tuple[str, ...]
     # The first counts requests. Last of all comes a cost, which is not listed.
     measures: tuple[str, ...]
-    rows_of: Callable[[Entry], Iterable[tuple[Row, tuple[int, ...]]]]
-
-    def sum(self, entries: Iterable[Entry]) -> Sums:
-        groups: dict[Row, list[tuple[int, ...]]] = {}
-        for entry in entries:
-            for key, values in self.rows_of(entry):
-                groups.setdefault(key, []).append(values)
-        return {key: tuple(map(sum, zip(*rows, strict=True))) for key, rows in groups.items()}
+    sum: Callable[[Iterable[Entry]], Sums]
 
     def update(self, db: Database, removed: Iterable[Entry], added: Iterable[Entry]) -> None:
         changes = self.sum(added)
@@ -56,38 +53,45 @@ def _slice(entry: Entry) -> Row:
     return quarter, r.kind, r.agent, r.model, entry.person, r.project, r.session_id, r.subagent_type
 
 
-def _totals_of(entry: Entry) -> Iterable[tuple[Row, tuple[int, ...]]]:
-    request, tokens = entry.request, entry.request.tokens
-    reason = entry.unpriced_reason if entry.cost is None else None
-    values = (
-        1, tokens.input or 0, tokens.cache_read or 0, tokens.cache_write or 0, tokens.output or 0,
-        not request.complete, request.tier != "",
-        reason == "unknown_model", reason == "unknown_count", reason == "unknown_cache_duration",
-        entry.cost or 0,
-    )  # fmt: skip
-    return ((_slice(entry), values),)
+def _sum_totals(entries: Iterable[Entry]) -> Sums:
+    sums: Sums = {}
+    for key, neighbours in groupby(entries, _slice):
+        run = list(neighbours)
+        requests = [entry.request for entry in run]
+        counts = zip(*[astuple(request.tokens) for request in requests], strict=True)
+        reasons = [entry.unpriced_reason for entry in run if entry.cost is None]
+        values = (
+            len(run),
+            *(sum(filter(None, column)) for column in counts),
+            [request.complete for request in requests].count(False),
+            len([request for request in requests if request.tier]),
+            *map(reasons.count, REASONS),
+            sum([entry.cost or 0 for entry in run]),
+        )
+        accumulate(sums, key, values)
+    return sums
 
 
-def _charges_of(entry: Entry) -> Iterator[tuple[Row, tuple[int, ...]]]:
-    if breakdown := entry.request.breakdown:
-        key = (*_slice(entry), breakdown.counter)
-        for kind, name, cost, tokens, new_tokens in charges(entry.request, breakdown, entry.price):
-            yield (*key, kind, name), (1, tokens, new_tokens, cost)
+def _sum_charges(entries: Iterable[Entry]) -> Sums:
+    sums: Sums = {}
+    for entry in entries:
+        if breakdown := entry.request.breakdown:
+            key = (*_slice(entry), breakdown.counter)
+            for kind, name, cost, tokens, new in charges(entry.request, breakdown, entry.price):
+                accumulate(sums, (*key, kind, name), (1, tokens, new, cost))
+    return sums
 
 
 _SLICE = ("quarter", "kind", *DIMENSIONS)
 TOTALS = Rollup(
     "totals",
     _SLICE,
-    (
-        *("requests", "input", "cache_read", "cache_write", "output", "incomplete", "tiered"),
-        *("unknown_model", "unknown_count", "unknown_cache_duration"),
-    ),
-    _totals_of,
+    ("requests", "input", "cache_read", "cache_write", "output", "incomplete", "tiered", *REASONS),
+    _sum_totals,
 )
 CHARGES = Rollup(
     "charges",
     (*_SLICE, "counter", "charge", "name"),
     ("requests", "tokens", "new_tokens"),
-    _charges_of,
+    _sum_charges,
 )

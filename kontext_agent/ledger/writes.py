@@ -7,6 +7,7 @@ from kontext_agent.ledger.database import Database
 from kontext_agent.ledger.entries import Entry
 from kontext_agent.ledger.facts import LAST_REVISION, PERSON
 from kontext_agent.ledger.rollups import CHARGES, TOTALS
+from kontext_agent.pricing.cost import total_cost
 from kontext_agent.pricing.table import PriceTable
 from kontext_agent.usage import Request, merge
 
@@ -43,7 +44,7 @@ def record(
             if request.model != old.request.model:
                 price = None
         price = price or prices.price(request.model, request.timestamp)
-        after.append(Entry.priced(request, person, vouched, price))
+        after.append(Entry(request, person, vouched, price, total_cost(request, price)))
     swap(db, before, after)
     return after
 
@@ -55,10 +56,9 @@ def fill_prices(db: Database, prices: PriceTable, after: int, limit: int) -> tup
     before, filled = [], []
     for old in unpriced:
         price = prices.price(old.request.model, old.request.timestamp)
-        entry = Entry.priced(old.request, old.person, old.vouched, price)
-        if entry.cost is not None:
+        if (cost := total_cost(old.request, price)) is not None:
             before.append(old)
-            filled.append(entry)
+            filled.append(Entry(old.request, old.person, old.vouched, price, cost))
     swap(db, before, filled)
     return len(filled), unpriced[-1].revision if len(unpriced) == limit else 0
 
@@ -82,7 +82,7 @@ def swap(db: Database, before: Sequence[Entry], after: Sequence[Entry]) -> None:
         LAST_REVISION.set(db, last + len(after))
         entries.insert(db, after)
     TOTALS.update(db, before, after)
-    CHARGES.update(db, before, [entry for entry in after if entry.request.breakdown])
+    CHARGES.update(db, before, after)
 
 
 def _pruned(db: Database, ids: list[str]) -> list[str]:

@@ -54,6 +54,16 @@ def cost_of(request: Request, price: Price | None) -> Costs | Reason:
 
 
 def costs_at(request: Request, rates: Rates) -> Costs | Reason:
+    amounts = _amounts(request, rates)
+    return amounts if isinstance(amounts, str) else Costs(*amounts)
+
+
+def total_cost(request: Request, price: Price | None) -> int | None:
+    amounts = _amounts(request, price.rates_for(request)) if price else "unknown_model"
+    return None if isinstance(amounts, str) else sum(amounts)
+
+
+def _amounts(request: Request, rates: Rates) -> tuple[int, int, int, int] | Reason:
     tokens, long_lived = request.tokens, request.cache_write_1h
     if tokens.input is None or tokens.cache_read is None or tokens.output is None:
         return "unknown_count"
@@ -69,7 +79,7 @@ def costs_at(request: Request, rates: Rates) -> Costs | Reason:
     long_rate = rates.input if rates.cache_write is None else rates.cache_write_1h
     if (tokens.cache_read and rates.cache_read is None) or (long_lived and long_rate is None):
         return "unknown_model"
-    return Costs(
+    return (
         tokens.input * rates.input,
         tokens.cache_read * (rates.cache_read or 0),
         (written - long_lived) * write_rate + long_lived * (long_rate or 0),

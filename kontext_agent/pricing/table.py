@@ -39,6 +39,7 @@ class PriceTable:
     def __init__(self, shipped: Catalogue, own: Catalogue | None = None) -> None:
         self.version = shipped.version
         self.aliases = shipped.aliases
+        self._history = lru_cache(maxsize=1024)(self._find_history)
         self.models: dict[str, list[tuple[Period, Price]]] = {}
         for catalogue in filter(None, (shipped, own)):
             for written, periods in catalogue.models.items():
@@ -60,15 +61,18 @@ class PriceTable:
         return cls(shipped, read_overrides(own_file))
 
     def price(self, model: str, timestamp: int) -> Price | None:
-        # A user's rate for a name as written, say one region's, comes before the base name's.
-        for name in (model, base_name(model)):
-            for period, price in reversed(self.models.get(self.aliases.get(name, name), ())):
-                if period.since <= timestamp:
-                    return price
+        for since, price in self._history(model):
+            if since <= timestamp:
+                return price
         return None
 
+    def _find_history(self, model: str) -> list[tuple[int, Price]]:
+        """Newest first. A user's rate for a name as written comes before the base name's."""
+        names = (self.aliases.get(name, name) for name in (model, base_name(model)))
+        found = (entry for name in names for entry in reversed(self.models.get(name, ())))
+        return [(period.since, price) for period, price in found]
 
-@lru_cache(maxsize=1024)
+
 def base_name(model: str) -> str:
     """The name without a Bedrock prefix, a date, a version or a context-size suffix."""
     match = _DECORATED.fullmatch(model)

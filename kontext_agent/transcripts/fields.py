@@ -27,7 +27,9 @@ def timestamp(text: str, otherwise: int) -> int:
         moment = datetime.fromisoformat(text)
     except ValueError:
         return otherwise
-    time = round((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000)
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=UTC)
+    time = int(moment.timestamp() * 1000 + 0.5)
     return time if 0 <= time <= MAX_TIMESTAMP else otherwise
 
 

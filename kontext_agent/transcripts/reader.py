@@ -81,9 +81,10 @@ class Reader(ABC, Generic[Record, State]):
         seen = self.requests.get(request.id)
         self.requests[request.id] = merge(seen, request) if seen else request
 
-    def note_cwd(self, cwd: str) -> None:
+    def note_cwd(self, cwd: str) -> bool:
         if cwd.isprintable():
             self.state.cwd, self.state.project = cwd, self.name_project(cwd)
+        return bool(self.state.cwd)
 
     def _read_damaged(self, line: bytes) -> None:
         first: Damage | None = None

@@ -43,24 +43,27 @@ class ClaudeCodeReader(Reader[Line, State]):
         self._counted: Message | None = None
 
     def take(self, lines: list[Line]) -> None:
-        state, chain, placed = self.state, self._chain, self._chain.lines
+        chain, placed = self._chain, self._chain.lines
+        has_cwd = bool(self.state.cwd)
         for line in lines:
-            if not state.cwd and line.cwd:
-                self.note_cwd(line.cwd)
-            parent, message = line.parent_uuid, line.message
-            response = placed[parent] if parent in placed else chain.above(parent)
-            if message is None:
+            if not has_cwd and line.cwd:
+                has_cwd = self.note_cwd(line.cwd)
+            try:
+                response = placed[line.parent_uuid or ""]
+            except KeyError:
+                response = chain.above(line.parent_uuid)
+            if (message := line.message) is None:
                 if line.compact_metadata is not None:
                     response = self._after_compaction(line.compact_metadata)
             elif line.type == "assistant":
                 if message.model != "<synthetic>":
                     response = self._take_response(line, message, response)
             elif line.type == "user":
-                response = self._take_user(parent, message, response)
+                response = self._take_user(line.parent_uuid, message, response)
             if line.uuid:
                 placed[line.uuid] = response
-            if len(placed) > chain.trim_at:
-                chain.trim()
+                if len(placed) > chain.trim_at:
+                    chain.trim()
 
     def bridge_gap(self) -> None:
         self._chain.bridge_gap()
@@ -90,20 +93,22 @@ class ClaudeCodeReader(Reader[Line, State]):
     def _take_response(self, line: Line, message: Message, before: str) -> str:
         chain, current = self._chain, self.state.current
         request_id = message.id or ""
-        if len(request_id) < TRUSTED_ID_LENGTH:
-            request_id = self._derive_id(line, message)
-        elif current is None or request_id != current.id:
-            request_id = tidy(request_id)
+        if current is None or request_id != current.id:
+            trusted = len(request_id) >= TRUSTED_ID_LENGTH
+            request_id = tidy(request_id) if trusted else self._derive_id(line, message)
 
         calls: tuple[Link, ...] = ()
-        only_thinking = type(message.content) is list
-        for block in message.content if type(message.content) is list else ():
-            if block.type not in _THINKING:
+        only_thinking = False
+        if type(message.content) is list:
+            only_thinking = True
+            for block in message.content:
+                if block.type in _THINKING:
+                    continue
                 only_thinking = False
                 if block.type in _CALLS and len(calls) < MAX_LINKS:
-                    calls += (Link(tidy(block.id), tidy_label(block.name)),)
+                    calls += (call := Link(tidy(block.id), tidy_label(block.name)),)
                     if block.type == "tool_use":  # a server's tool is answered in the same response
-                        chain.call(request_id, calls[-1])
+                        chain.call(request_id, call)
 
         if current is None or request_id != current.id:
             self._begin(line, message, request_id, calls, before)
@@ -129,23 +134,24 @@ class ClaudeCodeReader(Reader[Line, State]):
         tokens, cache_write_1h = counts.tokens_of(usage)
         origin = line.request_session_id or line.session_id
         subagent = line.agent_id or ("sidechain" if line.is_sidechain else "")
+        # By position, since this is the hottest line of an import and names make it six times slower.
         request = state.current = Request(
-            id=request_id,
-            agent=NAME,
-            kind="tool" if calls or reads else "chat",
-            model=tidy_label(message.model),
-            timestamp=time,
-            tokens=tokens,
-            cache_write_1h=cache_write_1h,
-            provisional=counts.is_provisional(tokens.output, message.stop_reason, usage),
-            tier=counts.tier_of(usage, message.model),
-            session_id=tidy_label(origin),
-            subagent_id=subagent and tidy_label(subagent),
-            subagent_type=subagent and tidy_label(line.attribution_agent),
-            project=state.project,
-            copied=origin != line.session_id or not line.parent_uuid or bool(line.forked_from),
-            calls=calls and unite(calls),
-            reads=reads,
+            request_id,
+            NAME,
+            "tool" if calls or reads else "chat",
+            tidy_label(message.model),
+            time,
+            tokens,
+            cache_write_1h,
+            counts.is_provisional(tokens.output, message.stop_reason, usage),
+            counts.tier_of(usage, message.model),
+            tidy_label(origin),
+            subagent and tidy_label(subagent),
+            subagent and tidy_label(line.attribution_agent),
+            state.project,
+            origin != line.session_id or not line.parent_uuid or bool(line.forked_from),
+            calls and unite(calls),
+            reads,
         )
         self.begun.append((request, before))
         self.emit(request)
