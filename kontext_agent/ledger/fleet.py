@@ -1,12 +1,17 @@
-"""The devices that a collector has heard from."""
+"""The devices that a collector has heard from, and the people that it has not."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
 from kontext_agent import clock
 from kontext_agent.batch import Sender
 from kontext_agent.ledger.database import Database
+
+# Long enough for a weekend.
+SILENT_DAYS = 3
+
+State = Literal["no_hooks", "silent", "behind", "reporting"]
 
 
 class Device(NamedTuple):
@@ -16,6 +21,13 @@ class Device(NamedTuple):
     last_seen: int
     backlog: int
     last_hooks: dict[str, int]
+
+    def state(self, now: int) -> State:
+        if not any(self.last_hooks.values()):
+            return "no_hooks"
+        if now - self.last_seen > SILENT_DAYS * clock.DAY:
+            return "silent"
+        return "behind" if self.backlog else "reporting"
 
 
 def note_heartbeat(db: Database, sender: Sender) -> None:
@@ -28,6 +40,20 @@ def note_heartbeat(db: Database, sender: Sender) -> None:
     )
 
 
-def devices(db: Database) -> list[Device]:
-    rows = db.query("SELECT * FROM devices ORDER BY person, device")
-    return [Device._make((*row[:-1], msgspec.json.decode(row[-1]))) for row in rows]
+def devices(db: Database, person: str = "") -> list[Device]:
+    """One person's devices, or everybody's."""
+    sql = "SELECT * FROM devices WHERE ? IN ('', person) ORDER BY person, device"
+    return [
+        Device._make((*row[:-1], msgspec.json.decode(row[-1]))) for row in db.query(sql, [person])
+    ]
+
+
+def never_connected(db: Database, person: str = "") -> list[str]:
+    """Those who have an ingest token of their own, and no device that has sent anything."""
+    rows = db.query(
+        "SELECT DISTINCT person FROM access_tokens WHERE role = 'ingest' AND revoked IS NULL"
+        " AND person != '' AND ? IN ('', person) AND person NOT IN (SELECT person FROM devices)"
+        " ORDER BY person",
+        [person],
+    )
+    return [name for (name,) in rows]

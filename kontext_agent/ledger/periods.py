@@ -35,7 +35,15 @@ def time_zone(name: str | None) -> tzinfo | None:
 
 
 def label(period: str, day_number: int) -> str:
-    return LABELS[period](date(1970, 1, 1) + timedelta(day_number))
+    return LABELS[period](date_of(day_number))
+
+
+def date_of(day_number: int) -> date:
+    return date(1970, 1, 1) + timedelta(day_number)
+
+
+def local(timestamp: int, zone: tzinfo | None) -> datetime:
+    return datetime.fromtimestamp(timestamp // 1000, UTC).astimezone(zone)
 
 
 def day_number(quarter: int, zone: tzinfo | None) -> int:
@@ -56,5 +64,4 @@ def day_number_sql(first: int, last: int, zone: tzinfo | None) -> str:
 
 
 def _offset(quarter: int, zone: tzinfo | None) -> int:
-    local = datetime.fromtimestamp(quarter * _QUARTER_SECONDS, UTC).astimezone(zone)
-    return int((local.utcoffset() or timedelta()).total_seconds())
+    return int((local(quarter * QUARTER, zone).utcoffset() or timedelta()).total_seconds())

@@ -6,12 +6,28 @@ from typing import Any
 
 import msgspec
 import psycopg
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.pq import TransactionStatus
 
 from kontext_agent.errors import KontextError
 from kontext_agent.ledger.database import Database, LedgerUnavailable, Row, adding
 
 _WRITER_LOCK = int.from_bytes(b"kontext")
+# A server that vanishes without a word is given up on within a minute, unless the URL says more.
+_PATIENCE = {
+    "connect_timeout": "10",
+    "keepalives_idle": "30",
+    "keepalives_interval": "10",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "60000",
+}
+# Whatever the server's default, a writer must see the last writer's commit. One that freezes must
+# not hold up the others for ever.
+_WRITING = """SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL idle_in_transaction_session_timeout = '60s'; SET LOCAL jit = off"""
+# Compiling a report's query takes longer than running it, and its groups should fit in memory.
+_READING = """SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY;
+    SET LOCAL jit = off; SET LOCAL work_mem = '64MB'"""
 
 
 class Postgres(Database):
@@ -21,17 +37,15 @@ class Postgres(Database):
         "row_key": "BIGINT PRIMARY KEY",
         "clustered": "",
     }
+    has_summaries = True
 
     def __init__(self, url: str) -> None:
         try:
+            address = make_conninfo("", **_PATIENCE | conninfo_to_dict(url))
             with _translated():
-                self._connection = psycopg.connect(
-                    url, autocommit=True, connect_timeout=10, client_encoding="utf8"
-                )
+                self._connection = psycopg.connect(address, autocommit=True, client_encoding="utf8")
         except psycopg.ProgrammingError:  # its message would quote the password
             raise KontextError("The database's address is not a valid PostgreSQL URL.") from None
-        # A collector that freezes inside a transaction must not hold up the others for ever.
-        self.query("SET idle_in_transaction_session_timeout = '60s'")
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
         with _translated():
@@ -69,8 +83,7 @@ class Postgres(Database):
     @contextmanager
     def exclusive(self) -> Iterator[None]:
         with _translated(), self._connection.transaction():
-            # Whatever the server's default, later statements must see the last writer's commit.
-            self.query("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+            self.query(_WRITING)
             self.query("SELECT pg_advisory_xact_lock(?)", [_WRITER_LOCK])
             yield
 
@@ -80,7 +93,7 @@ class Postgres(Database):
             yield
             return
         with _translated(), self._connection.transaction():
-            self.query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            self.query(_READING)
             yield
 
     def format(self) -> int:
@@ -110,6 +123,7 @@ def _translated() -> Iterator[None]:
         psycopg.OperationalError,
         psycopg.InternalError,
         psycopg.errors.InsufficientPrivilege,
+        psycopg.errors.InvalidSchemaName,
     ) as error:
         cause = str(error).partition("\n")[0]
         raise LedgerUnavailable(f"PostgreSQL cannot be used: {cause}") from None

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from kontext_agent.errors import KontextError
+from kontext_agent.ledger import summaries
 from kontext_agent.ledger.database import Database, LedgerTooNew
 from kontext_agent.ledger.sqlite import SQLite
 
@@ -92,6 +93,13 @@ CREATE TABLE access_tokens (
     created BIGINT NOT NULL,
     revoked BIGINT
 );
+CREATE TABLE sign_ins (
+    hash {text} PRIMARY KEY,
+    token {text} NOT NULL,
+    expires BIGINT NOT NULL
+);
+-- The requests that have gone out over OTLP.
+CREATE TABLE exported (id {text} PRIMARY KEY) {clustered};
 CREATE TABLE devices (
     person {text},
     device {text},
@@ -110,7 +118,7 @@ def open_ledger(location: Path | str | None) -> Database:
     """Open a SQLite file, a `postgresql://` URL or an empty ledger in memory, and migrate it."""
     db = _connect(location)
     try:
-        if _checked_format(db) < len(STEPS):
+        if checked_format(db) < len(STEPS):
             with db.exclusive():
                 _migrate(db)
     except BaseException:
@@ -128,8 +136,15 @@ def open_if_present(path: Path) -> Database:
 def transaction(db: Database) -> Iterator[None]:
     """A write that commits whole or not at all, unless a newer release has taken over."""
     with db.exclusive():
-        _checked_format(db)
+        checked_format(db)
         yield
+
+
+def checked_format(db: Database) -> int:
+    found = db.format()
+    if found > len(STEPS):
+        raise LedgerTooNew(found, len(STEPS))
+    return found
 
 
 def _connect(location: Path | str | None) -> Database:
@@ -147,18 +162,17 @@ def _connect(location: Path | str | None) -> Database:
     return SQLite(Path(path).expanduser())
 
 
-def _checked_format(db: Database) -> int:
-    found = db.format()
-    if found > len(STEPS):
-        raise LedgerTooNew(found, len(STEPS))
-    return found
-
-
 def _migrate(db: Database) -> None:
-    found = _checked_format(db)  # another process may have migrated while this one waited
+    found = checked_format(db)  # another process may have migrated while this one waited
+    if found == len(STEPS):
+        return
+    if db.has_summaries:
+        summaries.drop(db)
     for step in STEPS[found:]:
         for statement in step.format(**db.dialect).split(";\n"):
             db.query(statement)
+    if db.has_summaries:
+        summaries.build(db)
     if found == 0:
         db.query("INSERT INTO facts VALUES ('ledger_id', ?)", [f'"{os.urandom(12).hex()}"'])
     db.set_format(len(STEPS))

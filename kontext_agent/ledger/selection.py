@@ -14,9 +14,11 @@ from kontext_agent.ledger.rollups import DIMENSIONS, QUARTER
 from kontext_agent.usage import MAX_TIMESTAMP
 
 KEYS = (*periods.LABELS, *DIMENSIONS)
+OPTIONS = ("since", "until", "tz", "scope", *DIMENSIONS)
 SCOPES = ("tools", "all")
 END_OF_TIME = MAX_TIMESTAMP + QUARTER
 
+_SPAN = re.compile(r"(\d{1,6}) ?([hdw])")
 _SPAN_UNITS = {"h": clock.HOUR, "d": clock.DAY, "w": 7 * clock.DAY}
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 
@@ -30,7 +32,7 @@ class Selection(Struct, frozen=True):
 
     @classmethod
     def parse(cls, options: Mapping[str, Any]) -> Self:
-        """From `since`, `until`, `scope`, `tz` and the dimensions. Other keys are ignored."""
+        """From the `OPTIONS`. Other keys are ignored."""
         zone = periods.time_zone(options.get("tz"))
         since, until = options.get("since"), options.get("until")
         scope = (options.get("scope") or "tools").lower()
@@ -67,11 +69,15 @@ def parse_keys(text: str) -> list[str]:
     return list(dict.fromkeys(keys))
 
 
+def is_span(text: str) -> bool:
+    return bool(_SPAN.fullmatch(text.strip().lower()))
+
+
 def _moment(text: str, zone: tzinfo | None, end: bool) -> int:
     """A date stands for its start or, at the end of a range, for all of it."""
     words = text.strip()
     try:
-        if span := re.fullmatch(r"(\d{1,6}) ?([hdw])", words.lower()):
+        if span := _SPAN.fullmatch(words.lower()):
             moment = clock.now() - int(span[1]) * _SPAN_UNITS[span[2]]
         elif day := _day(words.lower(), zone):
             moment = clock.milliseconds(datetime.combine(day + timedelta(end), time(), zone))
