@@ -10,7 +10,7 @@ VERSION = 1
 PATH = "/v1/usage"
 MAX_RECORDS = 1_000
 MAX_BODY_BYTES = 2 * 2**20
-MAX_UNZIPPED_BYTES = 16 * 2**20
+MAX_UNZIPPED_BYTES = 4 * 2**20
 
 
 class Sender(Struct, frozen=True, forbid_unknown_fields=True):

@@ -1,4 +1,4 @@
-"""Access tokens. Only their hashes are stored; being random, they need no slow hash."""
+"""Access tokens and sign-ins. Only hashes are stored; being random, they need no slow hash."""
 
 import hashlib
 import secrets
@@ -21,6 +21,8 @@ class Grant(NamedTuple):
     created: int
     revoked: int | None
 
+
+SIGN_IN_DAYS = 7
 
 _COLUMNS = ", ".join(Grant._fields)
 
@@ -54,6 +56,29 @@ def grant_for(db: Database, token: str) -> Grant | None:
     """What a token allows, if it is known and not revoked."""
     sql = f"SELECT {_COLUMNS} FROM access_tokens WHERE hash = ? AND revoked IS NULL"
     return next((Grant(*row) for row in db.query(sql, [_hash(token)])), None)
+
+
+def sign_in(db: Database, grant: Grant) -> str:
+    """A secret for a browser to hold in place of the token."""
+    secret, now = secrets.token_hex(24), clock.now()
+    with transaction(db):
+        db.query("DELETE FROM sign_ins WHERE expires < ?", [now])
+        db.append("sign_ins", [(_hash(secret), grant.id, now + SIGN_IN_DAYS * clock.DAY)])
+    return secret
+
+
+def sign_out(db: Database, secret: str) -> None:
+    with transaction(db):
+        db.query("DELETE FROM sign_ins WHERE hash = ?", [_hash(secret)])
+
+
+def signed_in_grant(db: Database, secret: str) -> Grant | None:
+    """What a sign-in allows, until it expires or its token is revoked."""
+    sql = (
+        f"SELECT {_COLUMNS} FROM access_tokens WHERE revoked IS NULL"
+        " AND id = (SELECT token FROM sign_ins WHERE hash = ? AND expires > ?)"
+    )
+    return next((Grant(*row) for row in db.query(sql, [_hash(secret), clock.now()])), None)
 
 
 def _hash(token: str) -> str:

@@ -1,34 +1,42 @@
 """The collector's HTTP API."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import anyio
 import msgspec
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from kontext_agent import __version__, batch
-from kontext_agent.collector import access, ingest
+from kontext_agent.collector import access, ingest, web
 from kontext_agent.collector.access import Grant, Role
-from kontext_agent.collector.ingest import Refused
 from kontext_agent.collector.pool import LedgerPool
+from kontext_agent.collector.web import Refused
 from kontext_agent.ledger import reports
-from kontext_agent.ledger.selection import Selection, parse_keys
+from kontext_agent.ledger.schema import checked_format
+from kontext_agent.ledger.selection import OPTIONS, Selection, parse_keys
 from kontext_agent.pricing.table import PriceTable
 
-BODY_SECONDS = 60
+# More would be no faster, and each may hold a batch's worth of memory.
+DECODING_THREADS = 2
 
 
-def json_response(content: Any, status: int = 200, **headers: str) -> Response:
-    headers = {name.replace("_", "-"): value for name, value in headers.items()}
-    headers |= {"cache-control": "no-store", "x-content-type-options": "nosniff"}
-    return Response(msgspec.json.encode(content), status, headers, "application/json")
+def json_response(content: Any, status: int = 200, headers: Mapping[str, str] = {}) -> Response:
+    body = msgspec.json.encode(content)
+    return Response(body, status, {**web.PRIVATE, **headers}, "application/json")
+
+
+def explain_failure(request: Request, error: Exception) -> Response:
+    refusal = web.refusal_for(error)
+    return json_response({"error": str(refusal)}, refusal.status, refusal.headers)
 
 
 class Api:
     def __init__(self, pool: LedgerPool, prices: PriceTable) -> None:
         self._pool, self._prices = pool, prices
+        self._decoders = anyio.CapacityLimiter(DECODING_THREADS)
 
     def routes(self) -> list[Route]:
         return [
@@ -39,56 +47,45 @@ class Api:
         ]
 
     async def health(self, request: Request) -> Response:
-        await self._pool.run(lambda db: db.format())
+        await self._pool.run(checked_format)
         return json_response({"status": "ok", "version": __version__})
 
     async def usage(self, request: Request) -> Response:
         grant = await self._authorise(request, "ingest")
-        body = await read_body(request, batch.MAX_BODY_BYTES)
+        body = await web.read_body(request, batch.MAX_BODY_BYTES)
         encoding = request.headers.get("content-encoding", "").strip().lower()
-        decoded = await anyio.to_thread.run_sync(ingest.decode, body, encoding)
+        decoded = await anyio.to_thread.run_sync(
+            ingest.decode, body, encoding, limiter=self._decoders
+        )
         receipt = await self._pool.run(lambda db: ingest.store(db, decoded, grant, self._prices))
         return json_response(receipt)
 
     async def report(self, request: Request) -> Response:
-        selection = await self._selection(request)
+        selection = await self._selection(request, ("by", *OPTIONS))
         keys = parse_keys(request.query_params.get("by", ""))
         report = await self._pool.run(lambda db: reports.report(db, selection, keys))
         return json_response(report.as_json())
 
     async def why(self, request: Request) -> Response:
-        selection = await self._selection(request)
+        selection = await self._selection(request, OPTIONS)
         explanation = await self._pool.run(lambda db: reports.why(db, selection))
         return json_response(explanation.as_json())
 
-    async def _selection(self, request: Request) -> Selection:
-        grant = await self._authorise(request, "read")
-        own = {"person": grant.person} if grant.person else {}
-        return Selection.parse(dict(request.query_params) | own)
+    async def _selection(self, request: Request, known: tuple[str, ...]) -> Selection:
+        """A misspelt or repeated filter is refused, since ignoring it would give a wrong total."""
+        grant, options = await self._authorise(request, "read"), request.query_params
+        for name in options:
+            if name not in known:
+                raise Refused(400, f"There is no parameter {name!r}. Use {', '.join(known)}.")
+            if len(options.getlist(name)) > 1:
+                raise Refused(400, f"Give {name!r} only once.")
+        return web.permitted_selection(options, grant.person)
 
     async def _authorise(self, request: Request, role: Role) -> Grant:
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        grant = None
-        if scheme.lower() == "bearer":
-            grant = await self._pool.run(lambda db: access.grant_for(db, token.strip()))
+        token = web.bearer_token(request)
+        grant = await self._pool.run(lambda db: access.grant_for(db, token)) if token else None
         if grant is None:
             raise Refused(401, "A valid bearer token is needed.")
         if grant.role != role:
             raise Refused(403, f"This needs a token with the {role} role.")
         return grant
-
-
-async def read_body(request: Request, limit: int) -> bytes:
-    too_large = Refused(413, f"The body may be at most {limit} bytes.")
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large
-    body = bytearray()
-    try:
-        with anyio.fail_after(BODY_SECONDS):
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > limit:
-                    raise too_large
-    except (TimeoutError, ClientDisconnect):
-        raise Refused(408, "The body did not arrive whole.") from None
-    return bytes(body)

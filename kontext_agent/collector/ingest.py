@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from kontext_agent import batch
 from kontext_agent.collector.access import Grant
+from kontext_agent.collector.web import Refused
 from kontext_agent.ledger import fleet, writes
 from kontext_agent.ledger.database import Database
 from kontext_agent.ledger.facts import LEDGER_ID
@@ -18,14 +19,6 @@ from kontext_agent.pricing.table import PriceTable
 from kontext_agent.usage import MAX_NAME_BYTES, Request, unite
 
 _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
-
-
-class Refused(Exception):
-    """An HTTP request that is answered with a 4xx status and the cause."""
-
-    def __init__(self, status: int, cause: str) -> None:
-        super().__init__(cause)
-        self.status = status
 
 
 class Decoded(NamedTuple):

@@ -4,7 +4,7 @@ import queue
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import anyio
 
@@ -14,6 +14,12 @@ from kontext_agent.ledger.schema import open_ledger
 MAX_CONNECTIONS = 8
 
 Result = TypeVar("Result")
+
+
+class Run(Protocol):
+    """Does some work with a ledger, away from the event loop."""
+
+    async def __call__(self, work: Callable[[Database], Result]) -> Result: ...
 
 
 class LedgerPool:

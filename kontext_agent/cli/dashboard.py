@@ -1,0 +1,47 @@
+"""`dashboard`."""
+
+import os
+import sys
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+
+import click
+
+from kontext_agent.folders import Folders
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65_535), default=0, help="By default, a free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def dashboard(port: int, no_browser: bool) -> None:
+    """Open the Cost page for this machine."""
+    from kontext_agent.collector import app
+    from kontext_agent.collector.dashboard import HOST, Dashboard
+    from kontext_agent.endpoint.weigher import weigh_outstanding
+
+    folders = Folders.of_user()
+    # On one core, since a process with threads must not fork.
+    page = Dashboard(folders.ledger, lambda progress: weigh_outstanding(folders, 1, progress))
+    with tempfile.TemporaryDirectory(prefix="kontext-dashboard-") as private:
+
+        def announce(port: int) -> None:
+            click.echo(f"The Cost page is at {page.url(port)}")
+            click.echo("Keep that address to yourself. Ctrl-C stops the page.", err=True)
+            if not no_browser and _has_browser():
+                _open(page.url(port), Path(private, "open.html"))
+
+        app.serve(page, HOST, port, announce)
+
+
+def _has_browser() -> bool:
+    """With no display, Python would start a text browser in this terminal."""
+    hints = ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")
+    return sys.platform == "darwin" or any(map(os.environ.get, hints))
+
+
+def _open(url: str, signpost: Path) -> None:
+    """By way of a private file, since every user can see a browser's command line."""
+    signpost.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={url}">\n')
+    threading.Thread(target=webbrowser.open, args=[signpost.as_uri()], daemon=True).start()

@@ -1,0 +1,52 @@
+"""The page's state, all of which lives in its URL.
+
+Every view sits in one folder and every link is relative, so the page works under any path.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple, Self
+from urllib.parse import urlencode
+
+from msgspec.structs import replace
+
+from kontext_agent.collector import web
+from kontext_agent.ledger.rollups import DIMENSIONS, QUARTER
+from kontext_agent.ledger.selection import OPTIONS, Selection, is_span
+
+# Each view's name in the URL, and in the navigation.
+VIEWS = {"": "Overview", "why": "Why", "requests": "Requests", "fleet": "Fleet"}
+RANGES = {"24h": "24 hours", "7d": "7 days", "30d": "30 days", "90d": "90 days", "": "All time"}
+USUAL_RANGE = "30d"
+
+
+class Address(NamedTuple):
+    view: str
+    options: dict[str, str]
+
+    @classmethod
+    def parse(cls, view: str, query: Mapping[str, str]) -> Self:
+        options = {name: query[name] for name in (*OPTIONS, "stack") if name in query}
+        return cls(view, options if "until" in options else {"since": USUAL_RANGE} | options)
+
+    @property
+    def filters(self) -> dict[str, str]:
+        return {name: self.options[name] for name in DIMENSIONS if name in self.options}
+
+    @property
+    def preset(self) -> str | None:
+        """Which of the `RANGES` is chosen, if one is."""
+        since = self.options.get("since", "")
+        return since if since in RANGES and not self.options.get("until") else None
+
+    def selection(self, only_person: str) -> Selection:
+        selection = web.permitted_selection(self.options, only_person)
+        if is_span(self.options.get("since", "")):
+            # A whole quarter is read from the sums, where part of one is read request by request.
+            return replace(selection, since=selection.since // QUARTER * QUARTER)
+        return selection
+
+    def link(self, view: str | None = None, /, **changes: str | None) -> str:
+        """This address, perhaps in another view. An option that is changed to None is dropped."""
+        options = {name: v for name, v in (self.options | changes).items() if v is not None}
+        query = urlencode(options, safe=":,/")
+        return f"./{self.view if view is None else view}{'?' * bool(query)}{query}"

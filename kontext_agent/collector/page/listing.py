@@ -1,0 +1,55 @@
+"""One page of the list of requests. A page is named by its neighbour's edge, so it never shifts."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from kontext_agent.errors import KontextError
+from kontext_agent.ledger import queries
+from kontext_agent.ledger.database import Database
+from kontext_agent.ledger.entries import Entry
+from kontext_agent.ledger.reports import Totals
+from kontext_agent.ledger.rollups import TOTALS
+from kontext_agent.ledger.selection import END_OF_TIME, Selection
+from kontext_agent.pricing.cost import cost_of
+
+ROWS = 50
+
+
+class Listing(NamedTuple):
+    total: Totals
+    entries: list[Entry]
+    # The values of `after` and `before` for the neighbouring pages, where there are any.
+    newer: str | None
+    older: str | None
+
+
+def listing(db: Database, selection: Selection, query: Mapping[str, str]) -> Listing:
+    backwards = "after" in query
+    edge = query.get("after" if backwards else "before")
+    place = None if edge is None else _parse_place(edge)
+    with db.snapshot():
+        total = Totals.of(queries.summed(db, TOTALS, selection, ()).values())
+        found = queries.page(db, selection, ROWS + 1, place, newest_first=not backwards)
+        if place and (len(found) <= ROWS if backwards else not found):
+            return listing(db, selection, {})
+    entries = found[:ROWS][::-1] if backwards else found[:ROWS]
+    newer = _spell_place(entries[0]) if place else None
+    older = _spell_place(entries[-1]) if backwards or len(found) > ROWS else None
+    return Listing(total, entries, newer, older)
+
+
+def dollars_by_type(entry: Entry) -> dict[str, int]:
+    """Empty if the request is unpriced."""
+    costs = cost_of(entry.request, entry.price)
+    return {} if entry.cost is None or isinstance(costs, str) else costs._asdict()
+
+
+def _spell_place(entry: Entry) -> str:
+    return "{}:{}".format(*queries.place_of(entry))
+
+
+def _parse_place(text: str) -> queries.Place:
+    timestamp, _, request_id = text.partition(":")
+    if not (timestamp.isdecimal() and len(timestamp) < 20 and request_id.isprintable()):
+        raise KontextError("This link to a page of requests is damaged.")
+    return min(int(timestamp), END_OF_TIME), request_id

@@ -1,0 +1,139 @@
+"""The page's views, and its exports."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from kontext_agent import clock
+from kontext_agent.collector import web
+from kontext_agent.collector.page import listing, overview, rendering
+from kontext_agent.collector.page.address import Address
+from kontext_agent.collector.pool import Run
+from kontext_agent.errors import KontextError
+from kontext_agent.ledger import exports, fleet, queries, reports
+from kontext_agent.ledger.database import Database
+from kontext_agent.ledger.reports import Totals
+from kontext_agent.ledger.rollups import TOTALS
+from kontext_agent.ledger.selection import Selection
+
+DAILY_KEYS = ("day", "person", "agent", "model", "project")
+
+
+class Visit(NamedTuple):
+    address: Address
+    query: Mapping[str, str]
+    selection: Selection
+    # The person that the reader's token is bound to, if any.
+    only_person: str
+    now: int
+
+
+class Laptop(NamedTuple):
+    """What the page needs when it shows one machine's own ledger."""
+
+    # Has outstanding tokens counted. Gives the share that is done, or None once all of it is.
+    count_tokens: Callable[[], Awaitable[float | None]]
+
+
+class CostPage:
+    def __init__(
+        self, run: Run, reader: Callable[[Request], Awaitable[str]], laptop: Laptop | None = None
+    ) -> None:
+        """`reader` refuses a request, or gives the person that it is limited to, or else ""."""
+        self._run, self._reader, self._laptop = run, reader, laptop
+
+    def routes(self) -> list[Route]:
+        views = {
+            "": self._overview,
+            "why": self._why,
+            "requests": self._requests,
+            "requests.csv": self._requests_csv,
+            "daily.csv": self._daily_csv,
+        } | ({} if self._laptop else {"fleet": self._fleet})
+        return [*(self._route(*pair) for pair in views.items()), *rendering.asset_routes()]
+
+    def _route(self, name: str, view: Callable[[Visit], Awaitable[Response]]) -> Route:
+        async def answer(request: Request) -> Response:
+            query = request.query_params
+            address = Address.parse(name, query)
+            try:
+                person = await self._reader(request)
+                return await view(
+                    Visit(address, query, address.selection(person), person, clock.now())
+                )
+            except KontextError as error:
+                refusal = web.refusal_for(error)
+                template = "sign_in.html" if refusal.status == 401 else "problem.html"
+                return rendering.render_refusal(template, refusal, address=address)
+
+        return Route(f"/{name}", answer)
+
+    async def _overview(self, visit: Visit) -> Response:
+        stack = visit.address.options.get("stack", overview.STACKS[0])
+        if stack not in overview.STACKS:
+            raise KontextError(f"The chart can be stacked by {', '.join(overview.STACKS)}.")
+        found = await self._run(lambda db: overview.overview(db, visit.selection, stack, visit.now))
+        return self._render("overview.html", visit, stack=stack, **found._asdict())
+
+    async def _why(self, visit: Visit) -> Response:
+        counted = await self._laptop.count_tokens() if self._laptop else None
+
+        def read(db: Database) -> dict[str, Any]:
+            with db.snapshot():
+                total = Totals.of(queries.summed(db, TOTALS, visit.selection, ()).values())
+                return {"total": total, "why": reports.why(db, visit.selection)}
+
+        return self._render("why.html", visit, counted=counted, **await self._run(read))
+
+    async def _requests(self, visit: Visit) -> Response:
+        found = await self._run(lambda db: listing.listing(db, visit.selection, visit.query))
+        return self._render("requests.html", visit, **found._asdict())
+
+    async def _fleet(self, visit: Visit) -> Response:
+        person = visit.selection.filters.get("person", "")
+        devices = await self._run(lambda db: fleet.devices(db, person))
+        absent = await self._run(lambda db: fleet.never_connected(db, person))
+        by_state: dict[str, list[fleet.Device]] = {}
+        for device in devices:
+            by_state.setdefault(device.state(visit.now), []).append(device)
+        return self._render("fleet.html", visit, devices=devices, by_state=by_state, absent=absent)
+
+    async def _requests_csv(self, visit: Visit) -> Response:
+        """A page at a time, so that a slow download holds neither memory nor a connection."""
+
+        def piece(db: Database, after: queries.Place | None) -> tuple[str, queries.Place | None]:
+            found = queries.page(db, visit.selection, queries.PAGE, after)
+            lines = islice(exports.requests_csv(found), bool(after), None)  # one header in all
+            return "".join(lines), queries.place_of(found[-1]) if found else None
+
+        async def pieces(text: str, after: queries.Place | None) -> AsyncIterator[str]:
+            while after:
+                yield text
+                text, after = await self._run(partial(piece, after=after))
+            yield text
+
+        first = await self._run(partial(piece, after=None))  # so that a failure gets its status
+        return StreamingResponse(pieces(*first), headers=_download("requests"))
+
+    async def _daily_csv(self, visit: Visit) -> Response:
+        text = await self._run(
+            lambda db: "".join(exports.report_csv(reports.report(db, visit.selection, DAILY_KEYS)))
+        )
+        return Response(text, headers=_download("daily"))
+
+    def _render(self, template: str, visit: Visit, **figures: Any) -> Response:
+        return rendering.render(
+            template, on_laptop=bool(self._laptop), **visit._asdict(), **figures
+        )
+
+
+def _download(name: str) -> dict[str, str]:
+    return rendering.HEADERS | {
+        "content-type": "text/csv; charset=utf-8",
+        "content-disposition": f'attachment; filename="kontext-{name}.csv"',
+    }
