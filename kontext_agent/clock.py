@@ -1,7 +1,8 @@
 """Time is Unix milliseconds inside, and ISO 8601 in UTC outside."""
 
+import re
 import time
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 MINUTE = 60_000
 HOUR = 60 * MINUTE
@@ -21,3 +22,12 @@ def milliseconds(moment: datetime) -> int:
 def iso(timestamp: int) -> str:
     moment = _EPOCH + timedelta(milliseconds=timestamp)
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def written_date(text: str) -> date | None:
+    """A date with the year first, however it is punctuated. Any other order is ambiguous."""
+    parts = re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})(\d\d)(\d\d)", text.strip())
+    try:
+        return date(*(int(part) for part in parts.groups() if part)) if parts else None
+    except ValueError:
+        return None

@@ -95,6 +95,4 @@ def _moment(text: str, zone: tzinfo | None, end: bool) -> int:
 def _day(words: str, zone: tzinfo | None) -> date | None:
     if words in _DAYS_AGO:
         return datetime.now(zone).date() - timedelta(_DAYS_AGO[words])
-    if parts := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})(\d\d)(\d\d)", words):
-        return date(*(int(part) for part in parts.groups() if part))
-    return None
+    return clock.written_date(words)

@@ -1,14 +1,14 @@
 """Rates that people write, in TOML and in dollars per million tokens."""
 
 import zlib
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from kontext_agent.clock import milliseconds
+from kontext_agent.clock import milliseconds, written_date
 from kontext_agent.errors import KontextError
 from kontext_agent.files import plain_keys, read_toml
 from kontext_agent.pricing.cost import LongContext, Rates
@@ -31,7 +31,7 @@ def read_overrides(path: Path) -> Catalogue:
             raise KontextError(f"{path}: price {number} needs a `model`.")
         place = f"{path}: price {number} ({model!r})"
         period = _period(entry, place)
-        periods = models.setdefault(model.strip(), [])
+        periods = models.setdefault(model.strip().lower(), [])
         if any(other.since == period.since for other in periods):
             raise KontextError(f"{place} repeats an earlier one. Give it another `since`.")
         periods.append(period)
@@ -54,10 +54,8 @@ def _period(entry: dict[str, Any], place: str) -> Period:
 
 
 def _start(value: Any, place: str) -> int:
-    try:
-        day = date.fromisoformat(str(value).strip())
-    except ValueError:
-        raise KontextError(f"{place}: `since` is {value!r}. Write it as 2026-12-31.") from None
+    if not (day := written_date(str(value))):
+        raise KontextError(f"{place}: `since` is {str(value)!r}. Write it as 2026-12-31.")
     return milliseconds(datetime(day.year, day.month, day.day, tzinfo=UTC))
 
 

@@ -39,6 +39,7 @@ class PriceTable:
     def __init__(self, shipped: Catalogue, own: Catalogue | None = None) -> None:
         self.version = shipped.version
         self.aliases = shipped.aliases
+        self._own = own.models if own else {}  # these names match in any letter case
         self._history = lru_cache(maxsize=1024)(self._find_history)
         self.models: dict[str, list[tuple[Period, Price]]] = {}
         for catalogue in filter(None, (shipped, own)):
@@ -68,8 +69,8 @@ class PriceTable:
 
     def _find_history(self, model: str) -> list[tuple[int, Price]]:
         """Newest first. A user's rate for a name as written comes before the base name's."""
-        names = (self.aliases.get(name, name) for name in (model, base_name(model)))
-        found = (entry for name in names for entry in reversed(self.models.get(name, ())))
+        names = (n.lower() if n.lower() in self._own else n for n in (model, base_name(model)))
+        found = (e for n in names for e in reversed(self.models.get(self.aliases.get(n, n), ())))
         return [(period.since, price) for period, price in found]
 
 

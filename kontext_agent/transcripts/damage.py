@@ -10,7 +10,7 @@ import msgspec
 from kontext_agent.transcripts.lenient import decode_what_fits
 
 Record = TypeVar("Record")
-Damage = Literal["malformed", "joined", "unexpected_shape", "too_deep", "too_long"]
+Damage = Literal["malformed", "joined", "too_deep", "too_long"]
 
 UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
@@ -58,7 +58,7 @@ def _decode(text: bytes, kind: Any) -> tuple[Any, Damage | None]:
         return None, "too_deep"
     except UNDECODABLE:
         return None, "malformed"
-    return record, "unexpected_shape" if record is None else None
+    return record, "malformed" if record is None else None  # not even an object
 
 
 def _repair_text(line: bytes) -> bytes:

@@ -14,6 +14,11 @@ from kontext_agent.folders import Folders
 
 BIN = Path(sys.executable).parent
 PATIENCE_SECONDS = 60
+_MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+"""
 
 
 def eventually(condition, expected=True):
@@ -66,8 +71,15 @@ class Machine:
         assert "Traceback" not in done.stderr
         return done.stderr
 
-    def json(self, *arguments, **env):
-        return json.loads(self.run(*arguments, "--json", **env))
+    def json(self, *arguments, **options):
+        return json.loads(self.run(*arguments, "--json", **options))
+
+    def peak_memory(self, *arguments):
+        """The command's output, and the most bytes that any one of its processes held."""
+        # A child starts with its parent's peak, so a small process has to stand in between.
+        command = [sys.executable, "-c", _MEASURE, BIN / "kontext-agent", *arguments]
+        done = subprocess.run(command, env=self.env, capture_output=True, text=True, check=True)
+        return done.stdout, int(done.stderr.split()[-1]) * 1024
 
     def spawn(self, *arguments, **options):
         command = [BIN / "kontext-agent", *map(str, arguments)]

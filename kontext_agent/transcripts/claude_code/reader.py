@@ -134,7 +134,7 @@ class ClaudeCodeReader(Reader[Line, State]):
         tokens, cache_write_1h = counts.tokens_of(usage)
         origin = line.request_session_id or line.session_id
         subagent = line.agent_id or ("sidechain" if line.is_sidechain else "")
-        # By position, since this is the hottest line of an import and names make it six times slower.
+        # By position: an import spends its time here, and keywords are six times slower.
         request = state.current = Request(
             request_id,
             NAME,

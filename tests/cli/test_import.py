@@ -1,0 +1,102 @@
+import os
+import pty
+import subprocess
+from contextlib import suppress
+
+import pytest
+
+from kontext_agent.demo.sessions import ClaudeCodeSession, CodexSession
+from kontext_agent.endpoint import importer
+from tests.support.history import figures, write_history
+
+
+def session_in(cwd, kind=ClaudeCodeSession):
+    session = kind(seed=cwd, cwd=str(cwd))
+    session.prompt()
+    session.use("Bash", 5)
+    session.respond()
+    return session
+
+
+def by(machine, key):
+    return {g[key]: g["requests"] for g in machine.json("report", "--by", key)["groups"]}
+
+
+def test_with_nothing_to_read_it_says_where_it_looked(machine):
+    assert str(machine.home / ".codex") in machine.run("import")
+
+
+def test_the_agents_variables_name_their_folders(machine):
+    elsewhere = machine.home / "elsewhere"
+    for kind in (ClaudeCodeSession, CodexSession):
+        session_in("/app", kind).write(elsewhere)
+    folders = {"CLAUDE_CONFIG_DIR": f"{elsewhere}/.claude", "CODEX_HOME": f"{elsewhere}/.codex"}
+    machine.run("import", **folders)
+    assert by(machine, "agent") == {"claude-code": 2, "codex": 2}
+
+
+def test_a_file_or_a_folder_is_known_by_its_content(machine, tmp_path):
+    (tmp_path / "copies").mkdir()
+    (tmp_path / "copies/a.jsonl").write_bytes(session_in("/a", CodexSession).data())
+    (tmp_path / "copies/other.jsonl").write_text('{"some": "data"}\n')
+    (tmp_path / "b.txt").write_bytes(session_in("/b").data())
+    session_in("/not-asked-for").write(machine.home)
+    machine.run("import", tmp_path / "copies", tmp_path / "b.txt")
+    assert by(machine, "project") == {"a": 2, "b": 2}
+    assert "cannot be read as a transcript" in machine.fail(
+        "import", tmp_path / "copies/other.jsonl"
+    )
+    assert "no file or folder" in machine.fail("import", tmp_path / "nowhere")
+
+
+def test_a_worktree_counts_as_its_repository(machine):
+    shop = machine.home / "shop"
+    for command in (
+        "init shop",
+        "-C shop -c user.name=dev -c user.email=dev@example.com commit --allow-empty -m first",
+        "-C shop worktree add ../shop-hotfix",
+    ):
+        git = ["git", *command.split()]
+        subprocess.run(git, cwd=machine.home, env=machine.env, check=True, capture_output=True)
+    for cwd in (shop / "src", machine.home / "shop-hotfix", shop / ".claude/worktrees/deleted"):
+        session_in(cwd).write(machine.home)
+    machine.run("import")
+    assert by(machine, "project") == {"shop": 6}
+
+
+def test_an_excluded_folder_is_left_out(machine):
+    machine.configure(exclude=["/work/secret"])
+    for cwd in ("/work/secret/app", "/work/secret-not"):
+        session_in(cwd).write(machine.home)
+    machine.run("import")
+    assert by(machine, "project") == {"secret-not": 2}
+
+
+@pytest.mark.parametrize(
+    "limits",
+    [
+        {"BUNDLE_BYTES": 2**19},
+        {"STEP_BYTES": 2**15},
+        {"STEP_BYTES": 2**17, "REQUESTS_PER_COMMIT": 7},
+    ],
+    ids=["many workers", "many steps", "many commits"],
+)
+def test_the_sizes_of_the_steps_do_not_matter(machine, monkeypatch, limits):
+    truth = write_history(machine.home, megabytes=4)
+    for name, value in limits.items():
+        monkeypatch.setattr(importer, name, value)
+    importer.import_transcripts(machine.folders)
+    assert figures(machine.total("--scope=all")) == truth["all"]
+    assert importer.import_transcripts(machine.folders).read == 0
+
+
+def test_a_terminal_gets_a_progress_bar(machine):
+    write_history(machine.home, megabytes=40)
+    ours, theirs = pty.openpty()
+    machine.spawn("import", stdout=theirs, stderr=theirs)
+    os.close(theirs)
+    shown = b""
+    with open(ours, "rb", buffering=0) as terminal, suppress(OSError):
+        while chunk := terminal.read(2**16):
+            shown += chunk
+    assert b"Reading transcripts" in shown
