@@ -77,3 +77,9 @@ def dig(value: Any, *keys: str) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
+
+
+def name_at(value: Any, *keys: str) -> str:
+    """Names are stored, so anything that is not a string is dropped: it could hold any text."""
+    name = dig(value, *keys)
+    return name if isinstance(name, str) else ""

@@ -11,6 +11,7 @@ from kontext_agent.transcripts.contents import (
     Result,
     Said,
     dig,
+    name_at,
     objects,
     text_of,
 )
@@ -36,12 +37,12 @@ def contents(line: dict[str, Any]) -> Iterator[Content]:
             yield Inherited()
         case "api-request-shape" if tools := dig(line, "shape", "tools"):
             loaded = (tool for tool in objects(tools) if not tool.get("defer_loading"))
-            yield Definitions({str(tool.get("name")): text_of(tool) for tool in loaded})
+            yield Definitions({name_at(tool, "name"): text_of(tool) for tool in loaded})
 
 
 def _user(content: Any, source: Any) -> Iterator[Content]:
     for block in content if isinstance(content, list) else [content]:
         if dig(block, "type") == "tool_result":
-            yield Result(str(block.get("tool_use_id")), text_of(block.get("content")))
+            yield Result(name_at(block, "tool_use_id"), text_of(block.get("content")))
         else:
             yield Said(source, text_of(block))

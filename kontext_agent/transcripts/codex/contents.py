@@ -14,6 +14,7 @@ from kontext_agent.transcripts.contents import (
     Said,
     Text,
     dig,
+    name_at,
     objects,
     text_of,
 )
@@ -29,7 +30,7 @@ def contents(line: dict[str, Any]) -> Iterator[Content]:
     match line.get("type"):
         case "response_item":
             yield from _item(payload)
-        case "event_msg" if str(dig(payload, "item", "id")).startswith("exec-"):
+        case "event_msg" if name_at(payload, "item", "id").startswith("exec-"):
             yield from _inner_result(payload["item"])
         case "compacted":
             yield Compacted()
@@ -38,9 +39,9 @@ def contents(line: dict[str, Any]) -> Iterator[Content]:
 
 
 def _item(item: dict[str, Any]) -> Iterator[Content]:
-    kind = str(item.get("type"))
+    kind = name_at(item, "type")
     if kind.endswith("_output"):
-        yield Result(str(item.get("call_id")), text_of(item.get("output", item.get("tools"))))
+        yield Result(name_at(item, "call_id"), text_of(item.get("output", item.get("tools"))))
     elif kind == "additional_tools":
         yield Definitions(dict(_definitions(item.get("tools"))))
     elif kind in ("message", "agent_message") and item.get("role") != "assistant":
@@ -51,10 +52,10 @@ def _item(item: dict[str, Any]) -> Iterator[Content]:
 
 def _definitions(tools: Any) -> Iterator[tuple[str, Text]]:
     for entry in objects(tools):
-        namespace = str(entry.get("name")) if entry.get("type") == "namespace" else None
+        namespace = name_at(entry, "name") if entry.get("type") == "namespace" else None
         for tool in objects(entry.get("tools")) if namespace else [entry]:
             if not (tool.get("defer_loading") or entry.get("defer_loading")):
-                yield tool_name(namespace, str(tool.get("name"))), text_of(tool)
+                yield tool_name(namespace, name_at(tool, "name")), text_of(tool)
 
 
 def _inner_result(item: dict[str, Any]) -> Iterator[Content]:
@@ -65,5 +66,5 @@ def _inner_result(item: dict[str, Any]) -> Iterator[Content]:
         case "FileChange":
             yield InnerResult("apply_patch", text_of(item.get("stdout")))
         case "McpToolCall":
-            name = tool_name(f"mcp__{item.get('server')}", str(item.get("tool")))
+            name = tool_name(f"mcp__{name_at(item, 'server')}", name_at(item, "tool"))
             yield InnerResult(name, text_of(dig(item, "result", "content")))
