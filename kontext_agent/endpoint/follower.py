@@ -4,47 +4,36 @@ A sweep alone is enough to be right. Hooks and file events only say where to loo
 """
 
 import os
-import time
+from collections import OrderedDict
 from collections.abc import Iterable
 
-from kontext_agent.endpoint import register, spool, timers
+from kontext_agent.endpoint import register, spool
+from kontext_agent.endpoint.attention import Activity, Searches
 from kontext_agent.endpoint.intake import MISSING, Intake, Reading, has_changed
+from kontext_agent.errors import KontextError
 from kontext_agent.folders import Folders
 from kontext_agent.ledger import transcripts
 from kontext_agent.ledger.facts import LAST_HOOKS
 from kontext_agent.ledger.schema import transaction
 from kontext_agent.ledger.transcripts import Transcript
 
-# A transcript that a hook named, or that changed, is polled closely for this long.
-ACTIVE_SECONDS = 600
 # One file's turn is this long, so a huge one cannot stall the others.
 STEP_BYTES = 4 * 2**20
-STEP_FILES = 200
-# Looking for a missing transcript costs a walk of the agent's folders, so it is done less and less.
-FIRST_SEARCH_SECONDS = 1.0
-MAX_SEARCH_SECONDS = 6 * 3600.0
-SEARCH_GROWTH = 4
+STEP_FILES = 100
 
 
 class Follower:
     def __init__(self, folders: Folders, intake: Intake) -> None:
         self._folders, self._intake, self._db = folders, intake, intake.db
-        self.followed: dict[str, Transcript] = {}
-        self._due: dict[str, None] = {}  # in the order of their turns
-        self._active_until: dict[str, float] = {}
-        self._searches: dict[str, tuple[float, float]] = {}  # when the last was, and the pause
+        self._followed: dict[str, Transcript] = {}
+        self._due: OrderedDict[str, None] = OrderedDict()  # in the order of their turns
+        self.activity, self._searches = Activity(), Searches()
         self._loaded_at: object = None
         self._load()
-        for path in self.followed:
-            self._poll_if_recent(path)
 
     @property
     def behind(self) -> bool:
         return bool(self._due)
-
-    @property
-    def active(self) -> bool:
-        return bool(self._active_until)
 
     def take_notes(self) -> list[Transcript]:
         """Register what the hooks named, and return it. A note goes only once it is committed."""
@@ -62,7 +51,7 @@ class Follower:
         return named
 
     def adopt(self, found: Iterable[Transcript]) -> None:
-        if new := [transcript for transcript in found if transcript.path not in self.followed]:
+        if new := [transcript for transcript in found if transcript.path not in self._followed]:
             with transaction(self._db):
                 self._register(new)
             self._due.update(dict.fromkeys(transcript.path for transcript in new))
@@ -71,29 +60,27 @@ class Follower:
         """Something may have happened to these. One that is not registered is never read."""
         strangers = set()
         for path in paths:
-            if transcript := self.followed.get(path):
-                self._active_until[path] = timers.now() + ACTIVE_SECONDS
-                self._searches.pop(path, None)
-                self._check(transcript)
+            if transcript := self._followed.get(path):
+                self.activity.stir(path)
+                self._searches.reset(path)
+                if path not in self._due and self._check(transcript):
+                    self._due.move_to_end(path, last=False)  # news goes before a backlog
             else:
                 strangers.add(_name(path))
         if strangers:  # perhaps a missing transcript, in a new place
-            missing = [path for path, t in self.followed.items() if t.problem == MISSING]
+            missing = [path for path, t in self._followed.items() if t.problem == MISSING]
             self.notice([path for path in missing if _name(path) in strangers])
 
     def sweep_active(self) -> None:
-        if transcripts.count(self._db) != len(self.followed):  # as when `import` runs beside us
+        if transcripts.count(self._db) != len(self._followed):  # as when `import` runs beside us
             self.sweep_all()
-        now = timers.now()
-        for path, until in list(self._active_until.items()):
-            if until > now and path in self.followed:
-                self._check(self.followed[path])
-            else:
-                del self._active_until[path]
+        for path in self.activity.paths():
+            if transcript := self._followed.get(path):
+                self._check(transcript)
 
     def sweep_all(self) -> None:
         self._load()
-        for transcript in list(self.followed.values()):
+        for transcript in self._followed.values():
             self._check(transcript)
 
     def step(self) -> int:
@@ -101,64 +88,77 @@ class Follower:
         readings: list[Reading] = []
         room = STEP_BYTES
         while self._due and room > 0 and len(readings) < STEP_FILES:
-            del self._due[path := next(iter(self._due))]
-            if transcript := self.followed.get(path):
+            if transcript := self._followed.get(self._due.popitem(last=False)[0]):
                 readings.append(self._intake.read(transcript, STEP_BYTES))
                 room -= readings[-1].bytes_read
-        changed = self._intake.commit(readings)
+        changed = self._commit(readings)
         for reading in readings:
-            path = reading.transcript.path
-            self._searches.pop(path, None)
-            if not reading.finished:
-                self._due[path] = None
-            elif reading.problem == MISSING:
-                self._search(reading.transcript)
-            elif not reading.problem:
-                self._poll_if_recent(path)
+            self._plan_next_turn(reading)
         return changed
+
+    def _commit(self, readings: list[Reading]) -> int:
+        """A reading that the ledger will not take becomes its own file's problem."""
+        try:
+            return self._intake.commit(readings)
+        except KontextError:
+            raise
+        except Exception as error:
+            if len(readings) > 1:
+                return sum(self._commit([reading]) for reading in readings)
+            readings[0].requests = []
+            readings[0].problem = f"cannot be stored ({type(error).__name__})"
+            return self._intake.commit(readings)
+
+    def _plan_next_turn(self, reading: Reading) -> None:
+        path = reading.transcript.path
+        if reading.problem == MISSING:
+            self._search(reading.transcript)
+            return
+        self._searches.reset(path)
+        if not reading.finished:
+            self._due[path] = None
+        elif reading.bytes_read and path in self.activity:
+            self.activity.stir(path)
+        elif reading.bytes_read:
+            self.activity.stir_if_recent(path)
 
     def _load(self) -> None:
         """Read the list again, unless nobody else can have changed it."""
         version = transcripts.version(self._db)
         if version != self._loaded_at:
-            self._loaded_at = version
-            self.followed = {t.path: t for t in transcripts.registered(self._db)}
-            self._searches = {p: s for p, s in self._searches.items() if p in self.followed}
+            before, self._loaded_at = self._followed, version
+            self._followed = {t.path: t for t in transcripts.registered(self._db)}
+            for path in self._followed.keys() - before.keys():
+                self.activity.stir_if_recent(path)
+            for path in before.keys() - self._followed.keys():
+                self._searches.reset(path)
 
     def _register(self, named: list[Transcript]) -> None:
         new = []
         for transcript in named:
-            known = self.followed.setdefault(transcript.path, transcript)
+            known = self._followed.setdefault(transcript.path, transcript)
             if known is transcript or transcript.subagent_type not in ("", known.subagent_type):
                 known.subagent_type = transcript.subagent_type
                 new.append(transcript)
         register.add(self._db, self._folders, new)
 
-    def _poll_if_recent(self, path: str) -> None:
-        try:
-            age = time.time() - os.stat(path).st_mtime
-        except OSError:
-            return
-        if age < ACTIVE_SECONDS:
-            self._active_until[path] = timers.now() + ACTIVE_SECONDS
-
-    def _check(self, transcript: Transcript) -> None:
-        if has_changed(transcript):
+    def _check(self, transcript: Transcript) -> bool:
+        """Give the transcript a turn if it needs one."""
+        lost = transcript.problem == MISSING and self._searches.due(transcript.path)
+        if due := lost or has_changed(transcript):
             self._due[transcript.path] = None
-        elif transcript.problem == MISSING:
-            self._search(transcript)
+        return due
 
     def _search(self, transcript: Transcript) -> None:
-        path, now = transcript.path, timers.now()
-        last, pause = self._searches.get(path, (now, 0.0))
-        if now - last < pause:
-            return
-        pause = min(pause * SEARCH_GROWTH or FIRST_SEARCH_SECONDS, MAX_SEARCH_SECONDS)
-        self._searches[path] = now, pause
+        path = transcript.path
         if moved := self._intake.follow_move(transcript):
-            del self.followed[path], self._searches[path]
-            self.followed.setdefault(moved.path, moved)
+            del self._followed[path]
+            self._searches.reset(path)
+            self._followed.setdefault(moved.path, moved)
             self._due[moved.path] = None
+            self.activity.stir_if_recent(moved.path)
+        else:
+            self._searches.failed(path, expected_soon=path in self.activity)
 
 
 def _name(path: str) -> str:

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from kontext_agent.endpoint.courier import Courier
 
 POLL_SECONDS = 1.0
+# Polling slows down when file events work and nothing has stirred for a while.
+QUIET_AFTER_SECONDS = 120.0
 QUIET_POLL_SECONDS = 5.0
 SWEEP_SECONDS = 60.0
 
@@ -66,7 +68,9 @@ class Shift:
         self._weighing.tend(self._db)
         if self._housekeeping.tend():
             return 0
-        quiet = self._watching == "events" and not follower.active
+        quiet = (
+            self._watching == "events" and follower.activity.quiet_seconds() > QUIET_AFTER_SECONDS
+        )
         return QUIET_POLL_SECONDS if quiet else POLL_SECONDS
 
     def has_nothing_left(self) -> bool:
