@@ -1,12 +1,14 @@
 """File events, which make the daemon prompt. Nothing depends on their arriving."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
+from watchdog.utils import BaseThread
 
 # Without a filter, the daemon's own reads would wake it. One list serves every watch, since a
 # second watch with another filter deafens the first.
@@ -30,6 +32,7 @@ class Watcher(events.FileSystemEventHandler):
     def __init__(self, report: Callable[[str], None]) -> None:
         self._report = report
         self._observer: BaseObserver | None = None
+        self._threads: set[threading.Thread] = set()
         self._watched: dict[str, int] = {}
         self.problem = ""
 
@@ -52,11 +55,13 @@ class Watcher(events.FileSystemEventHandler):
             return False
         self.stop()
         self._watched, self.problem = wanted, ""
-        observer = self._observer = Observer()
+        others = _watchdog_threads()
         try:
+            observer = self._observer = Observer()
             observer.start()
             for root in wanted:
                 observer.schedule(self, root, recursive=True, event_filter=_WANTED)
+            self._threads = _watchdog_threads() - others
         except (OSError, RuntimeError) as error:  # at the inotify limit, or out of threads
             self.stop()
             self.problem = getattr(error, "strerror", None) or type(error).__name__
@@ -70,10 +75,15 @@ class Watcher(events.FileSystemEventHandler):
                 observer.join(2)
 
     def _is_alive(self) -> bool:
-        observer = self._observer
-        return bool(
-            observer and observer.is_alive() and all(e.is_alive() for e in observer.emitters)
-        )
+        if self._observer is None:
+            return False
+        threads = (self._observer, *self._observer.emitters, *self._threads)
+        return all(thread.is_alive() for thread in threads)
+
+
+def _watchdog_threads() -> set[threading.Thread]:
+    """An observer does not name the thread that reads the kernel's events, which can die too."""
+    return {thread for thread in threading.enumerate() if isinstance(thread, BaseThread)}
 
 
 def _inodes(roots: Iterable[str]) -> dict[str, int]:
