@@ -1,5 +1,6 @@
 """`connect` and `flush`."""
 
+import re
 import sys
 from contextlib import suppress
 from typing import Any
@@ -25,6 +26,8 @@ from kontext_agent.settings import (
     save_token,
 )
 
+MAX_TOKEN_BYTES = 4096
+
 
 @click.command()
 @click.argument("url")
@@ -38,14 +41,7 @@ def connect(url: str, allow_http: bool, **options: Any) -> None:
     folders = Folders.of_user()
     current = load_settings(folders, checking_collector=False)
     collector = collector_url(url, allow_http or current.allow_http)
-    token = (
-        click.prompt("Ingest token", hide_input=True)
-        if sys.stdin.isatty()
-        else sys.stdin.read(4096)
-    )
-    token = token.strip().removeprefix("\ufeff")
-    if not (token.isascii() and token.isprintable() and len(token.split()) == 1):
-        raise KontextError("Give the ingest token, and nothing else, on standard input.")
+    token = _read_token()
     changes = {key: value for key, value in options.items() if value is not None}
     if allow_http:
         changes["allow_http"] = True
@@ -93,6 +89,17 @@ def flush(dry_run: bool, resend: bool) -> None:
         if any(receipt.rejected for receipt in receipts):
             raise KontextError(message)
         click.echo(message, err=True)
+
+
+def _read_token() -> str:
+    if sys.stdin.isatty():
+        typed: str = click.prompt("Ingest token", hide_input=True)
+    else:
+        typed = sys.stdin.buffer.read(2**16).decode("utf-8-sig", errors="replace")
+    token = typed.strip()
+    if len(token) > MAX_TOKEN_BYTES or not re.fullmatch(r"[!-~]+", token):
+        raise KontextError("Give the ingest token, and nothing else, on standard input.")
+    return token
 
 
 def _shell_proxy(collector: str) -> str | None:

@@ -76,7 +76,7 @@ class CollectorClient:
             response, reply = self._loop.run(self._exchange(gzip.compress(body, 3, mtime=0)))
         except TimeoutError:
             raise Undelivered(f"{self._collector} did not answer in time.") from None
-        except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
+        except Exception as error:  # a SOCKS proxy's errors, for one, are not httpx's own
             cause = printable(str(error) or type(error).__name__)[:200]
             raise Undelivered(f"{self._collector} cannot be reached: {cause}") from None
         if response.status_code != 200:

@@ -2,6 +2,7 @@
 
 import random
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 
 from kontext_agent.endpoint import timers, uploader
@@ -37,22 +38,30 @@ class Courier(threading.Thread):
         self.join(0.5)
 
     def run(self) -> None:
+        self._persist(self._connect)
+
+    def _connect(self) -> None:
+        """One client outlasts an outage, since loading the trusted roots takes a while."""
+        token = load_token(self._folders, self._settings.collector)
+        with CollectorClient(self._settings, token) as client:
+            self._persist(lambda: self._deliver(client))
+
+    def _persist(self, attempt: Callable[[], None]) -> None:
         while not self._stopping.is_set():
             try:
-                self._deliver()
+                attempt()
             except Exception as error:
                 self._note(describe(error))
                 asked = error.retry_after if isinstance(error, Undelivered) else 0
                 self._stopping.wait(max(asked, self._backoff * random.uniform(0.5, 1)))
                 self._backoff = min(self._backoff * 2, MAX_BACKOFF_SECONDS)
 
-    def _deliver(self) -> None:
-        settings, heartbeat_due = self._settings, 0.0
-        token = load_token(self._folders, settings.collector)
-        with open_ledger(self._folders.ledger) as db, CollectorClient(settings, token) as client:
+    def _deliver(self, client: CollectorClient) -> None:
+        heartbeat_due = timers.now()
+        with open_ledger(self._folders.ledger) as db:
             while not self._stopping.is_set():
                 self._news.clear()
-                for _ in uploader.drain(db, settings, client, timers.now() >= heartbeat_due):
+                for _ in uploader.drain(db, self._settings, client, timers.now() >= heartbeat_due):
                     heartbeat_due = timers.now() + HEARTBEAT_SECONDS
                     self._recovered()
                     if self._stopping.is_set():

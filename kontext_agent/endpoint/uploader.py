@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from kontext_agent import __version__, batch
-from kontext_agent.endpoint.client import CollectorClient, TooLarge
+from kontext_agent.endpoint.client import CollectorClient, TooLarge, Undelivered
 from kontext_agent.ledger import outbox
 from kontext_agent.ledger.database import Database
 from kontext_agent.ledger.entries import Entry
@@ -41,7 +41,7 @@ def drain(
     db: Database, settings: Settings, client: CollectorClient, heartbeat: bool = False
 ) -> Iterator[batch.Receipt]:
     """Send until nothing waits. Each receipt is yielded once its batch is acknowledged."""
-    limit, backlog = BATCH_RECORDS, 0
+    limit, backlog, databases = BATCH_RECORDS, 0, list[str]()
     while True:
         start = outbox.delivery_to(db, settings.collector)
         backlog = backlog if backlog > 0 else outbox.backlog(db, start.acknowledged)
@@ -59,6 +59,12 @@ def drain(
             reason = "too large for the collector"
             receipt = replace(receipt, rejected=[batch.Rejection(0, reason) for _ in sent])
             limit = BATCH_RECORDS
+        if databases[-1:] != [receipt.ledger]:
+            databases.append(receipt.ledger)
+        if len(databases) > 2:  # each change starts the history again, so this would never end
+            raise Undelivered(
+                f"{settings.collector} answers from several databases. Its replicas must share one."
+            )
         rejected = {sent[r.index].request.id: tidy(r.reason) for r in receipt.rejected}
         outbox.acknowledge(db, start, sent, receipt.ledger, rejected)
         backlog, heartbeat = backlog - len(sent) if sent else 0, False
