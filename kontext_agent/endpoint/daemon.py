@@ -13,7 +13,7 @@ import time
 from contextlib import ExitStack, suppress
 
 import kontext_agent
-from kontext_agent.endpoint import register, timers
+from kontext_agent.endpoint import register, spool, timers
 from kontext_agent.endpoint.lock import DaemonLock
 from kontext_agent.endpoint.logs import describe, log, log_to
 from kontext_agent.endpoint.shift import Shift
@@ -142,7 +142,7 @@ class _Daemon:
         self._lock.release()
         needed = False
         try:
-            needed = any(self._folders.spool.iterdir()) and self._lock.acquire()
+            needed = bool(spool.waiting(self._folders.spool)) and self._lock.acquire()
         finally:
             if not needed:
                 self._stopping = True

@@ -23,12 +23,15 @@ class Note(NamedTuple):
     transcripts: tuple[Transcript, ...] = ()
 
 
-def read_notes(spool: Path) -> list[Note]:
+def waiting(spool: Path) -> list[str]:
     try:
-        names = os.listdir(spool)
+        return os.listdir(spool)
     except FileNotFoundError:
         return []
-    return [_read(spool / name) for name in names[:NOTES_PER_PASS]]
+
+
+def read_notes(spool: Path) -> list[Note]:
+    return [_read(spool / name) for name in waiting(spool)[:NOTES_PER_PASS]]
 
 
 def discard(note: Note) -> None:
@@ -47,7 +50,16 @@ def transcripts_named(fields: dict[str, str]) -> tuple[Transcript, ...]:
     if session and not subagent and "/" not in fields.get("agent_id", "/"):
         subagent = str(agent.subagent_path(PurePath(session), fields["agent_id"]))
     named = [(session, ""), (subagent, tidy(fields.get("agent_type")))]
-    return tuple(Transcript(os.path.realpath(p), agent.name, label) for p, label in named if p)
+    return tuple(
+        Transcript(real, agent.name, label) for path, label in named if (real := _resolved(path))
+    )
+
+
+def _resolved(path: str | None) -> str:
+    try:
+        return os.path.realpath(os.fsdecode(os.fsencode(path))) if path else ""
+    except ValueError:  # no file can have this name
+        return ""
 
 
 def _read(file: Path) -> Note:
