@@ -74,6 +74,10 @@ def note_for(agent: str, payload: bytes) -> bytes | None:
 def _is_transcript_path(path: object) -> bool:
     if not isinstance(path, str) or len(path) > MAX_PATH or "\0" in path:
         return False
+    try:
+        os.fsencode(path)
+    except UnicodeEncodeError:  # half a surrogate pair, which no file's name can hold
+        return False
     return path.endswith((".jsonl", ".jsonl.zst"))
 
 
