@@ -15,6 +15,7 @@ from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 import msgspec
 from msgspec import Struct
 
+from kontext_agent.endpoint import outsize
 from kontext_agent.transcripts.damage import Damage
 
 MAX_LINE_BYTES = 64 * 2**20
@@ -184,7 +185,7 @@ def _feed(stream: io.BufferedReader, cursor: Cursor, consumer: Consumer, end: in
             lines[-1] += stream.readline(MAX_LINE_BYTES + 1 - len(lines[-1]))
             if not (lines[-1].endswith(b"\n") or _is_whole_record(lines[-1])):
                 unended = lines.pop()
-        consumer.read_all(lines)
+        _hand_over(lines, consumer)
         _pass_over(cursor, lines)
         if len(unended) > MAX_LINE_BYTES:
             consumer.skip("too_long")
@@ -193,6 +194,18 @@ def _feed(stream: io.BufferedReader, cursor: Cursor, consumer: Consumer, end: in
         elif unended:
             return True
     return False
+
+
+def _hand_over(lines: list[bytes], consumer: Consumer) -> None:
+    """Only a block's last line can be longer than the block."""
+    if not lines or len(lines[-1]) <= outsize.HARMLESS_BYTES:
+        consumer.read_all(lines)
+        return
+    consumer.read_all(lines[:-1])
+    if line := outsize.manageable(lines[-1]):
+        consumer.read_all([line])
+    else:
+        consumer.skip("too_long")
 
 
 def _pass_over(cursor: Cursor, lines: list[bytes]) -> None:

@@ -64,8 +64,12 @@ def _decode(text: bytes, kind: Any) -> tuple[Any, Damage | None]:
 def _repair_text(line: bytes) -> bytes:
     """Replace what is not Unicode, such as half an emoji where output was cut short."""
     if not line.isascii():
-        line = line.decode("utf-8-sig", errors="replace").encode()
-    return _ESCAPE.sub(lambda escape: b"?" if escape[1] else escape[0], line).strip()
+        line = line.decode("utf-8-sig", errors="surrogateescape").encode(errors="replace")
+    repaired = bytearray(line)  # in place, since `sub` needs a hundred bytes for each match
+    for escape in _ESCAPE.finditer(line):
+        if escape[1]:
+            repaired[escape.start() : escape.end()] = rb"\u003f"
+    return bytes(repaired).strip()
 
 
 def _split(line: bytes) -> Iterator[bytes | None]:

@@ -17,6 +17,9 @@ from kontext_agent.ledger.schema import open_ledger
 from kontext_agent.settings import Settings, load_settings, load_token
 from tests.support.processes import PATIENCE_SECONDS
 
+# More examples and more cases than CI has time for.
+THOROUGH = bool(os.environ.get("KONTEXT_TEST_THOROUGH"))
+
 
 class Clock:
     def __init__(self):

@@ -1,5 +1,6 @@
 """Input that is huge or absurd."""
 
+import itertools
 import os
 import subprocess
 import sys
@@ -9,10 +10,11 @@ import pytest
 from kontext_agent.demo.sessions import ClaudeCodeSession, CodexSession
 from kontext_agent.endpoint import health
 from kontext_agent.endpoint.importer import import_transcripts
+from kontext_agent.endpoint.outsize import HARMLESS_BYTES, MAX_DECODED_BYTES
 from kontext_agent.endpoint.shift import POLL_SECONDS
 from kontext_agent.endpoint.tail import MAX_LINE_BYTES
 from kontext_agent.usage import MAX_LINKS, MAX_NAME_BYTES
-from tests.faults.rig import append, counts_in, flush, more, requests_in, session, truth
+from tests.faults.rig import THOROUGH, append, counts_in, flush, more, requests_in, session, truth
 
 MB = 10**6
 both_agents = pytest.mark.parametrize("kind", [ClaudeCodeSession, CodexSession])
@@ -78,25 +80,53 @@ def test_a_line_of_600_mb_is_skipped_in_little_memory(machine):
     assert skipped(machine) == {"too_long": 1}
 
 
-def filled(start, filler, end):
-    return start + filler * ((MAX_LINE_BYTES - len(start + end)) // len(filler)) + end
-
-
-WORST_LINES = {
-    "broken text": (b'{"type":"user","message":{"content":"\xf0\x9f\x98\x80', b"\xff", b'"}}'),
-    "escapes": (b'{"type":"user","message":{"content":"', rb"\ud800\\", b""),
-    "blocks": (b'{"type":"user","message":{"content":[', b"{},", b"{}]}}"),
-    "misfits": (b'{"type":"user","message":{"content":[', b"1,", b"1]}}"),
+TEXT = b'{"type":"user","message":{"content":"\xf0\x9f\x98\x80'
+BLOCKS = b'{"type":"user","message":{"content":['
+# A line's start, what it is filled with, and its end.
+COSTLY_LINES = {
+    "wide text": (TEXT, b"aaaaaaaa\\n", b'"}}'),
+    "broken text": (TEXT, b"\xff", b'"}}'),
+    "escapes": (TEXT, rb"\ud800\\", b""),
+    "many texts": (BLOCKS, b'"\xf0\x9f\x98\x80' + b"\xff" * 4_000 + b'",', b"1]}}"),
+    "blocks": (BLOCKS, b'{"":1},', b"{}]}}"),
+    "misfits": (BLOCKS, b"1,", b"1]}}"),
     "records": (b"", b'{"a":1}', b""),
-    "false starts": (b"", b'{"a":[' + b"1," * 500_000, b""),
+    "false starts": (b"", b'{"a":[' + b"1," * 1_000, b""),
 }
 
 
-@pytest.mark.parametrize("shape", WORST_LINES)
-def test_the_worst_lines_just_under_the_limit(machine, shape):
-    work = interrupted(machine, session(), lambda path: append(path, filled(*WORST_LINES[shape])))
+def costly_line(shape, size):
+    start, filler, end = COSTLY_LINES[shape]
+    return start + filler * ((size - len(start + end)) // len(filler)) + end
+
+
+SIZES = [MAX_LINE_BYTES, MAX_DECODED_BYTES - 1, HARMLESS_BYTES - 1]
+TELLING = [("broken text", SIZES[0]), ("blocks", SIZES[0]), ("broken text", SIZES[1])]
+
+
+@pytest.mark.parametrize(
+    ("shape", "size"), list(itertools.product(COSTLY_LINES, SIZES)) if THOROUGH else TELLING
+)
+def test_the_costliest_lines_just_under_each_limit(machine, shape, size):
+    work = interrupted(machine, session(), lambda path: append(path, costly_line(shape, size)))
     assert peak_of_import(machine) < 400 * MB
     assert counts_in(machine.folders.ledger) == truth(work)
+    work.path(machine.home).unlink()
+
+
+@pytest.mark.parametrize(
+    "torn", [b"", b'{"text": "' + b"half" * 2_000], ids=["alone", "after a tear"]
+)
+def test_a_request_on_a_line_of_60_mb_counts(machine, torn):
+    work = session()
+    path = work.write(machine.home)
+    written = path.stat().st_size
+    work.respond(text='a, "b" \\{' * (5 * MB))
+    append(path, torn + work.data()[written:])
+    import_transcripts(machine.folders)
+    assert counts_in(machine.folders.ledger) == truth(work)
+    assert skipped(machine) == ({"malformed": 1} if torn else {})
+    path.unlink()
 
 
 @pytest.mark.parametrize("watch", [False])
