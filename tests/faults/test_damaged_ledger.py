@@ -15,16 +15,15 @@ from kontext_agent.ledger.sqlite import damage_flag
 from tests.faults.rig import Rig, append, counts_in, flush, leave_note, logged, more, session, truth
 from tests.support.processes import eventually
 
-PAGE = 4096
-
 
 def spoil(ledger, table):
     """Overwrite the table's first page, which for the schema is also the file's header."""
     with closing(sqlite3.connect(ledger)) as db:
         page = dict(db.execute("SELECT name, rootpage FROM sqlite_master")).get(table, 1)
+        (size,) = db.execute("PRAGMA page_size").fetchone()
     with ledger.open("r+b") as file:
-        file.seek((page - 1) * PAGE)
-        file.write(b"\xa5" * PAGE)
+        file.seek((page - 1) * size)
+        file.write(b"\xa5" * size)
 
 
 def rebuilt(machine, *sessions):
@@ -50,7 +49,7 @@ def work(machine, person):
         lambda ledger: spoil(ledger, "the header"),
         lambda ledger: spoil(ledger, "transcripts"),
         lambda ledger: spoil(ledger, "requests"),
-        lambda ledger: os.truncate(ledger, 3 * PAGE),
+        lambda ledger: os.truncate(ledger, ledger.stat().st_size // 2),
     ],
     ids=["header", "transcripts", "requests", "cut short"],
 )

@@ -18,11 +18,11 @@ from kontext_agent.ledger.sqlite import SQLite
 from kontext_agent.settings import save_token
 from tests.faults import relay as faults
 from tests.faults.relay import Relay, answer
-from tests.faults.rig import Rig, flush, requests_in
+from tests.faults.rig import THOROUGH, Rig, flush, requests_in
 from tests.support.processes import Machine
 from tests.support.requests import read
 
-EXAMPLES = int(os.environ.get("KONTEXT_TEST_EXAMPLES", 20))
+EXAMPLES = 300 if THOROUGH else 15
 FAULTS = {
     "none": faults.pass_on,
     "down": faults.hang_up,
