@@ -43,7 +43,11 @@ def run(machine):
 def installed(request, run, tmp_path):
     """An environment that borrows the tests' libraries, so that nothing is downloaded."""
     source, target = tmp_path / "source", tmp_path / "environment"
-    shutil.copytree(CHECKOUT, source, ignore=shutil.ignore_patterns(".*", "tests", "__pycache__"))
+    shutil.copytree(
+        CHECKOUT,
+        source,
+        ignore=shutil.ignore_patterns(".*", "build", "dist", "tests", "__pycache__"),
+    )
     shutil.copy(CHECKOUT / ".gitignore", source)
     if request.param == "wheel":
         run(sys.executable, "-m", "hatchling", "build", "--target=wheel", cwd=source)

@@ -1,0 +1,237 @@
+"""What kontext-agent costs a laptop, beside ccusage and aiburn. Run it with scripts/benchmark."""
+
+import argparse
+import json
+import os
+import pickle
+import platform
+import random
+import shutil
+import sys
+import time
+from pathlib import Path
+from statistics import quantiles
+
+from kontext_agent.demo.sessions import ClaudeCodeSession
+from kontext_agent.ledger import reports
+from kontext_agent.ledger.schema import open_ledger
+from kontext_agent.ledger.selection import Selection
+from tests.benchmarks.measures import (
+    alternating,
+    cpu_so_far,
+    resident_bytes,
+    seconds_until,
+    wall_and_cpu,
+)
+from tests.support.history import History, figures, write_history
+from tests.support.processes import BIN, Collector, Machine, eventually
+
+MB = 10**6
+REQUESTS_PER_MB = 87
+IDLE_SECONDS = 180
+APPENDS = 60
+
+
+def row(what, result):
+    print(f"| {what} | {result} |", flush=True)
+
+
+def write_one_transcript(home, megabytes):
+    history = History(home, seed=1)
+    history.claude(history.uuid4(), "long", megabytes * REQUESTS_PER_MB)
+    return history.truth()
+
+
+class Home(Machine):
+    """A made-up history, which is kept for the next run, and no state of kontext-agent's."""
+
+    def __init__(self, folder, write, megabytes):
+        super().__init__(folder / f"{write.__name__}-{megabytes}")
+        truth = self.home / "truth.pickle"
+        if not truth.exists():
+            shutil.rmtree(self.home, ignore_errors=True)
+            truth.write_bytes(pickle.dumps(write(self.home, megabytes)))
+            for transcript in self.transcripts():
+                os.utime(transcript, (time.time() - 86_400,) * 2)
+            os.sync()
+        self.truth = pickle.loads(truth.read_bytes())
+        self.forget()
+
+    def transcripts(self):
+        return list(self.home.glob(".*/**/*.jsonl"))
+
+    def forget(self):
+        shutil.rmtree(self.folders.state, ignore_errors=True)
+
+    def seconds(self, program, arguments):
+        return wall_and_cpu([program, *arguments.split()], self.env)[0]
+
+    def first_import(self):
+        self.forget()
+        seconds = self.seconds(BIN / "kontext-agent", "import")
+        assert {scope: figures(self.total("--scope", scope)) for scope in self.truth} == self.truth
+        return seconds
+
+    def import_memory(self):
+        self.forget()
+        return self.peak_memory("import")[1] / MB
+
+
+class Writer:
+    """An agent that adds one tool request at a time to a transcript."""
+
+    def __init__(self, path, machine):
+        self._path, self._session = path, ClaudeCodeSession(str(path))
+        self.selection = Selection(filters={"session": self._session.id})
+        self.requests = 0
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+        machine.hook("claude-code", path)
+
+    def append(self):
+        self._session.lines.clear()
+        self._session.use("Bash", tokens=500)
+        with self._path.open("ab") as file:
+            file.write(self._session.data())
+        self.requests += 1
+        return time.perf_counter()
+
+    def is_reported(self, db):
+        return reports.report(db, self.selection).total.requests == self.requests
+
+
+def against_peers(options):
+    home = Home(options.folder, write_history, options.megabytes)
+    row("History", f"{len(home.transcripts()):,} files, {home.truth['all'][0]:,} requests")
+    wall = alternating(
+        options.runs,
+        ours=home.first_import,
+        ccusage=lambda: home.seconds(options.ccusage, "daily --offline --json"),
+        aiburn=lambda: home.seconds(options.aiburn, "daily --json"),
+        report=lambda: home.seconds(BIN / "kontext-agent", "report --by day,model"),
+    )
+    for what, name in (("First `import`", "ours"), ("`report --by day,model`", "report")):
+        peers = (
+            f"{wall[name] / wall[p]:.2f} × {p}'s {wall[p]:.2f} s" for p in ("ccusage", "aiburn")
+        )
+        row(what, f"{wall[name]:.2f} s: {', '.join(peers)}")
+
+
+def scaling(options):
+    for what, write, megabytes in (
+        ("the history", write_history, options.megabytes),
+        ("one transcript", write_one_transcript, options.megabytes // 10),
+    ):
+        small, large = (Home(options.folder, write, size) for size in (megabytes, 10 * megabytes))
+        wall = alternating(3, small=small.first_import, large=large.first_import)
+        memory = alternating(1, small=small.import_memory, large=large.import_memory)
+        row(
+            f"Ten times {what} (from {megabytes:,} MB)",
+            f"{wall['large'] / wall['small']:.1f} × the time ({wall['small']:.2f} s to"
+            f" {wall['large']:.1f} s); peak {memory['small']:.0f} MB to {memory['large']:.0f} MB",
+        )
+
+
+def hook(options):
+    with Home(options.folder, write_history, 1) as home:
+        home.start_daemon()
+        event = json.dumps({"transcript_path": str(home.transcripts()[0])}).encode()
+        command = [BIN / "kontext-agent-hook", "claude-code"]
+        cpu = alternating(
+            200,
+            hook=lambda: wall_and_cpu(command, home.env, event)[1],
+            python=lambda: wall_and_cpu([sys.executable, "-c", ""], home.env)[1],
+        )
+    ratio = cpu["hook"] / cpu["python"]
+    row("The hook's CPU time", f'{cpu["hook"] * 1000:.1f} ms: {ratio:.2f} × `python -c ""`')
+
+
+def daemon(options):
+    home = Home(options.folder, write_history, options.megabytes)
+    home.first_import()
+    row(
+        "First `why`, which counts every token",
+        f"{home.seconds(BIN / 'kontext-agent', 'why'):.0f} s",
+    )
+    with home:
+        _idle("Idle daemon", home)
+    shutil.rmtree(server := options.folder / "collector", ignore_errors=True)
+    with home, Collector(server) as collector:
+        collector.enrol(home)
+        home.run("flush")
+        _idle("Idle daemon with a collector", home)
+        live = home.home / ".claude/projects/live"
+        try:
+            _latency(home, Writer(live / "session.jsonl", home), collector)
+        finally:
+            shutil.rmtree(live)
+
+
+def _idle(what, home):
+    pid = home.start_daemon().pid
+    time.sleep(15)
+    before = cpu_so_far(pid)
+    time.sleep(IDLE_SECONDS)
+    share = (cpu_so_far(pid) - before) / IDLE_SECONDS
+    row(what, f"{share:.3%} of a core, {resident_bytes(pid) / MB:.0f} MB")
+
+
+def _latency(home, writer, collector):
+    def is_collected():
+        return collector.total(**writer.selection.filters)["requests"] == writer.requests
+
+    reported, collected, gaps = [], [], random.Random(1)
+    with open_ledger(home.folders.ledger) as db:
+        for _ in range(APPENDS):
+            time.sleep(gaps.uniform(0, 1))
+            start = writer.append()
+            reported.append(seconds_until(lambda: writer.is_reported(db), start, pause=0.001))
+            collected.append(seconds_until(is_collected, start, pause=0.05))
+    row("From an append to the report, p95", f"{quantiles(reported, n=20)[-1] * 1000:.0f} ms")
+    row("From an append to the collector, p95", f"{quantiles(collected, n=20)[-1]:.2f} s")
+
+
+def appends(options):
+    megabytes = options.megabytes // 5
+    [original] = Home(options.folder, write_one_transcript, megabytes).transcripts()
+    shutil.rmtree(options.folder / "appends", ignore_errors=True)
+    with Machine(options.folder / "appends") as machine:
+        (folder := machine.home / ".claude/projects/app").mkdir(parents=True)
+        shutil.copy(original, folder / "long.jsonl")
+        machine.run("import")
+        machine.run("why")
+        pid = machine.start_daemon().pid
+        long, new = (Writer(folder / name, machine) for name in ("long.jsonl", "new.jsonl"))
+
+        def cpu_for(writer):
+            before = cpu_so_far(pid)
+            for _ in range(10):
+                writer.append()
+                eventually(lambda: writer.is_reported(db))
+            return (cpu_so_far(pid) - before) / 10
+
+        with open_ledger(machine.folders.ledger) as db:
+            cpu = alternating(15, long=lambda: cpu_for(long), new=lambda: cpu_for(new))
+    row(
+        f"The daemon's CPU for an append to a {megabytes} MB transcript",
+        f"{cpu['long'] * 1000:.1f} ms: {cpu['long'] / cpu['new']:.2f} × that for a new one",
+    )
+
+
+def main():
+    parts = {part.__name__: part for part in (against_peers, scaling, hook, daemon, appends)}
+    parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
+    for name in ("folder", "ccusage", "aiburn"):
+        parser.add_argument(name, type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--megabytes", type=int, default=1_000, help="the size of the history")
+    parser.add_argument("--runs", type=int, default=7, help="of each command, beside the peers")
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    options = parser.parse_args()
+    print("| What | Measured |\n|---|---|")
+    row("Machine", f"{len(os.sched_getaffinity(0))} cores, Python {platform.python_version()}")
+    for name in options.only:
+        parts[name](options)
+
+
+if __name__ == "__main__":
+    main()
