@@ -123,6 +123,8 @@ def _checked(key: str, value: Any, path: Path) -> Any:
         raise KontextError(f"{path}: `{key}` has a wrong value. {error}") from None
     if key == "exclude":
         return tuple(_absolute(key, folder, path) for folder in value)
+    if key == "since" and not 2000 <= value.year < 3000:
+        raise KontextError(f"{path}: `since` must be a date such as 2026-12-31.")
     if key == "ca_bundle" and value:
         return _absolute(key, value, path)
     if key == "proxy" and value and not value.startswith(("http://", "https://", "socks5")):

@@ -37,6 +37,8 @@ class _Steps:
     def attempt(self, title: str, consequence: str) -> Iterator[None]:
         try:
             yield
+        except BrokenPipeError:
+            raise
         except (KontextError, OSError) as error:
             click.echo(printable(f"{title:<13}{error} {consequence}"), err=True)
             self.failed.append(title)
