@@ -48,7 +48,11 @@ def load_settings(folders: Folders, checking_collector: bool = True) -> Settings
     own["exclude"] = (*system.get("exclude", ()), *own.get("exclude", ()))
     settings = Settings(**system | own)
     if settings.collector and checking_collector:
-        url = collector_url(settings.collector, settings.allow_http)
+        try:
+            url = collector_url(settings.collector, settings.allow_http)
+        except KontextError as error:
+            source = folders.settings if "collector" in own else folders.system_settings
+            raise KontextError(f"{source}: {error}") from None
         settings = msgspec.structs.replace(settings, collector=url)
     return settings
 
@@ -114,16 +118,19 @@ def read_settings(path: Path) -> dict[str, Any]:
 
 
 def _checked(key: str, value: Any, path: Path) -> Any:
+    if key == "token":
+        raise KontextError(f"{path} is no place for a token. Give it to `kontext-agent connect`.")
     if key not in Settings.__struct_fields__:
         known = ", ".join(Settings.__struct_fields__)
         raise KontextError(f"{path}: there is no setting {key!r}. The settings are {known}.")
     try:
-        value = msgspec.convert(value, Settings.__annotations__[key])
+        value = value.strip() if isinstance(value, str) else value
+        value = msgspec.convert(value, Settings.__annotations__[key], strict=False)
     except msgspec.ValidationError as error:
         raise KontextError(f"{path}: `{key}` has a wrong value. {error}") from None
     if key == "exclude":
         return tuple(_absolute(key, folder, path) for folder in value)
-    if key == "since" and not 2000 <= value.year < 3000:
+    if key == "since" and not (value and 2000 <= value.year < 3000):
         raise KontextError(f"{path}: `since` must be a date such as 2026-12-31.")
     if key == "ca_bundle" and value:
         return _absolute(key, value, path)

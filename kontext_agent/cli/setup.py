@@ -45,9 +45,7 @@ class _Steps:
 
     def finish(self) -> None:
         if self.failed:
-            raise KontextError(
-                f"Not done: {', '.join(self.failed)}. Mend that, and run this again."
-            )
+            raise KontextError(f"Not done: {', '.join(self.failed)}. The cause is above.")
 
 
 @click.command()
@@ -96,8 +94,12 @@ def uninstall(purging: bool) -> None:
         if managed := host.managed_hooks(folders):
             _say(title, f"The hooks in {managed.path} stay. An administrator put them there.")
     with steps.attempt("Service", "The daemon may still be running."):
-        if manager_for(folders).remove():
+        manager = manager_for(folders)
+        serving = manager.is_available() and manager.is_serving()
+        if manager.remove():
             _say("Service", "Stopped and removed.")
+        elif serving:
+            _say("Service", "Stopped until the next login. It is installed for all users.")
         stop_daemon(folders.daemon_lock)
     steps.finish()
     folders.hooked_files.unlink(missing_ok=True)

@@ -76,11 +76,11 @@ def has_token(folders: Folders) -> bool:
 
 def try_collector(folders: Folders) -> str:
     """Post a batch with no requests in it. Returns what went wrong, if anything did."""
-    from kontext_agent.endpoint.client import CollectorClient
-
     try:
         settings = load_settings(folders)
         if settings.collector:
+            from kontext_agent.endpoint.client import CollectorClient  # httpx is slow to import
+
             with open_if_present(folders.ledger) as db:
                 sent = outbox.delivery_to(db, settings.collector).acknowledged
                 names = tidy(settings.person), tidy(settings.device), __version__

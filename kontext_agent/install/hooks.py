@@ -43,7 +43,9 @@ def places(host: Host, folders: Folders) -> list[Path]:
 
 
 def remove(host: Host, path: Path) -> bool:
-    """Returns whether there were any."""
+    """Returns whether there were any. A file that never had them may be as broken as it likes."""
+    if not path.exists() or program.HOOK.encode() not in path.read_bytes():
+        return False
     file = HookFile(path)
     if file.hooks:
         file.remove(keep_places=host.approval is not None)

@@ -5,6 +5,7 @@ import plistlib
 import pwd
 import time
 from pathlib import Path
+from xml.parsers.expat import ExpatError
 
 from kontext_agent.install import program
 from kontext_agent.install.manager import Manager, answer, is_our_home, run, service_variables
@@ -32,11 +33,11 @@ class Launchd(Manager):
         return [_plist()] if _plist().exists() else []
 
     def is_serving(self) -> bool:
-        if _plist().exists():
-            spool = plistlib.dumps(str(self.folders.spool)).splitlines()[-2]
-            ours = spool in _plist().read_bytes()
-        else:  # an administrator's job, which uses the usual folders
-            ours = not program.folder_variables()
+        try:
+            job = plistlib.loads(_plist().read_bytes())
+            ours = job["QueueDirectories"] == [str(self.folders.spool)]
+        except (OSError, ValueError, LookupError, ExpatError):
+            ours = not program.folder_variables()  # an administrator's job uses the usual folders
         return ours and bool(_loaded())
 
     def stop(self) -> None:
