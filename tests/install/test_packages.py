@@ -1,0 +1,108 @@
+"""The installer and the Debian package, built for real."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from kontext_agent import __version__
+from tests.install.sandbox import REPOSITORY, Sandbox, pip_environment, require, require_downloads
+from tests.install.support import FILES, command_in, event, fire, transcript, unwrapped
+from tests.support.processes import Machine, eventually
+
+SOURCES = ("kontext_agent", "service", "packaging", "pyproject.toml", "requirements.lock")
+
+
+def run(*command, env):
+    done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_the_installer_installs_upgrades_and_says_how_to_remove(tmp_path):
+    require_downloads()
+    (clone := tmp_path / "a clone").mkdir()
+    sources = [REPOSITORY / name for name in (*SOURCES, "README.md", "LICENSE")]
+    subprocess.run(["cp", "-R", *sources, clone], check=True)
+    with Machine(tmp_path / "it's my home") as machine:
+        transcript(machine.home)
+        env = pip_environment(machine.home) | machine.env | {"PYTHON": sys.executable}
+        said = unwrapped(run(clone / "packaging/install.sh", "--no-service", env=env))
+        assert "claude-opus-5-6 2" in said and "Not installed, as asked" in said
+        settings = machine.home / FILES["claude-code"]
+        command = command_in(settings)
+        assert str(clone) not in command
+
+        # A project's own modules must not reach the hook.
+        (tmp_path / "zlib.py").write_text("raise SystemExit(2)")
+        fire(settings, transcript(machine.home, 1), machine.env | {"PYTHONPATH": str(tmp_path)})
+        eventually(lambda: machine.total()["requests"], 4)
+
+        (clone / "kontext_agent/__init__.py").write_text('__version__ = "99.0"\n')
+        run(clone / "packaging/install.sh", env=env)
+        shutil.rmtree(clone)
+        program = machine.home / ".local/bin/kontext-agent"
+        assert run(program, "--version", env=machine.env) == "kontext-agent, version 99.0\n"
+        assert command_in(settings) == command
+        eventually(lambda: '"version": "99.0"' in machine.folders.log.read_text())
+
+        hint = run(program, "uninstall", env=machine.env).partition("To delete it: ")[2]
+        run("sh", "-c", hint, env=machine.env)
+        assert list(machine.home.glob(".local/*/*")) == []
+
+
+def test_the_installer_names_what_it_lacks(tmp_path):
+    def refusal(folder, python):
+        env = pip_environment(tmp_path) | {"PYTHON": python}
+        command = [REPOSITORY / "packaging/install-program.sh", folder]
+        done = subprocess.run(command, env=env, capture_output=True, text=True)
+        assert done.returncode == 1
+        return done.stderr
+
+    assert "Python 3.11 or later" in refusal(tmp_path / "new", "false")
+    (tmp_path / "thesis.txt").touch()
+    assert "holds something else" in refusal(tmp_path, sys.executable)
+    assert (tmp_path / "thesis.txt").exists()
+
+
+def test_the_debian_package_serves_a_user_who_runs_no_command(tmp_path):
+    require_downloads()
+    require(shutil.which("dpkg") and Path("/lib/systemd/systemd").exists(), "needs Debian")
+    root, env = tmp_path / "root", pip_environment(tmp_path)
+    box = Sandbox(root, systemd=True, programs=root / "usr/bin")
+    package = run(REPOSITORY / "packaging/build-deb.sh", tmp_path, env=env).strip()
+    assert run("dpkg-deb", "--field", package, "Version", env=env).strip() == __version__
+
+    shutil.copytree("/usr/lib/systemd/user", root / "usr/lib/systemd/user", symlinks=True)
+    (root / "var/lib/dpkg").mkdir(parents=True)
+    dpkg = ["dpkg", f"--root={root}", f"--log={tmp_path}/dpkg.log", "--force-script-chrootless"]
+    env["PATH"] += ":/usr/sbin:/sbin"
+    run(*dpkg, "--force-depends", "--install", package, env=env)
+    counted = run(root / "usr/bin/kontext-agent", "tokens", "count", "--json", "/dev/null", env=env)
+    assert json.loads(counted)["counter"] == "o200k_base"
+
+    with box:
+        units = [f"/usr/lib/systemd/user/kontext-agent.{kind}" for kind in ("service", "path")]
+        box.run("systemd-analyze", "--user", "verify", "--recursive-errors=yes", *units)
+        box.log_in()
+        assert eventually(box.service_pid) == box.daemon_pid()
+        assert (box.state / "daemon.managed").exists()
+
+        box.systemctl("stop", "kontext-agent.service")
+        command = command_in(root / "etc/claude-code/managed-settings.d/kontext-agent.json")
+        box.run("sh", "-c", command, stdin=event(transcript(box.home)))
+        eventually(box.requests, 2)
+        assert eventually(box.service_pid) == box.daemon_pid()
+        assert "installed for all users" in unwrapped(box.kontext("uninstall"))
+        assert box.daemon_pid() is None
+        assert "codex 2>" in command_in(root / "etc/codex/hooks.json")
+
+    run(*dpkg, "--remove", "kontext-agent", env=env)
+    assert not [*(root / "etc").rglob("kontext-agent*"), *root.glob("etc/codex/*")]
+    assert not (root / "opt/kontext-agent").exists()
+
+    (theirs := root / "etc/codex/hooks.json").write_text("{}")
+    run(*dpkg, "--force-depends", "--install", package, env=env)
+    run(*dpkg, "--remove", "kontext-agent", env=env)
+    assert theirs.read_text() == "{}"
