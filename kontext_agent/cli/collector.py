@@ -1,5 +1,7 @@
-"""`collector serve` and `collector token`."""
+"""`collector serve`, `collector resend` and `collector token`."""
 
+import os
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +13,10 @@ from kontext_agent.cli.options import json_option
 from kontext_agent.collector import access
 from kontext_agent.collector.access import Role
 from kontext_agent.folders import Folders
-from kontext_agent.ledger.schema import open_ledger
+from kontext_agent.ledger.schema import open_ledger, take_new_id, transaction
 
 DEFAULT_PORT = 8787
+OTLP_HEADERS = "KONTEXT_AGENT_OTLP_HEADERS"
 
 database_option = click.option(
     "--database",
@@ -32,18 +35,49 @@ def collector() -> None:
 @database_option
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", type=click.IntRange(0, 65_535), default=DEFAULT_PORT, show_default=True)
-def serve(database: str | None, host: str, port: int) -> None:
+@click.option(
+    "--otlp-endpoint",
+    metavar="URL",
+    envvar="KONTEXT_AGENT_OTLP_ENDPOINT",
+    help=f"Export settled requests to this OTLP/HTTP receiver. Headers go in {OTLP_HEADERS}.",
+)
+@click.option(
+    "--otlp-settle",
+    metavar="SECONDS",
+    type=click.IntRange(0, 86_400),
+    default=600,
+    show_default=True,
+    help="How long a complete request must stay unchanged before it is exported.",
+)
+def serve(
+    database: str | None, host: str, port: int, otlp_endpoint: str | None, otlp_settle: int
+) -> None:
     """Take batches from endpoints, and serve reports and the Cost page."""
     from kontext_agent.collector import app
     from kontext_agent.collector.pool import LedgerPool
     from kontext_agent.pricing.table import PriceTable
 
     prices = PriceTable.load(Folders.of_user().prices)
-    application = app.collector_app(LedgerPool(_location(database)), prices)
     shown = f"[{host}]" if ":" in host else host
-    app.serve(
-        application, host, port, lambda port: click.echo(f"Listening on http://{shown}:{port}")
-    )
+    with ExitStack() as stack:
+        pool = stack.enter_context(closing(LedgerPool(_location(database))))
+        if otlp_endpoint:
+            from kontext_agent.collector.otlp.backend import Backend
+            from kontext_agent.collector.otlp.exporter import Exporter
+
+            backend = Backend(otlp_endpoint, os.environ.get(OTLP_HEADERS, ""))
+            stack.enter_context(Exporter(pool, backend, otlp_settle * 1000))
+        application = app.collector_app(pool, prices)
+        app.serve(application, host, port, lambda n: click.echo(f"Listening on http://{shown}:{n}"))
+
+
+@collector.command()
+@database_option
+def resend(database: str | None) -> None:
+    """Have every endpoint send its history again, as after restoring a backup."""
+    with open_ledger(_location(database)) as db, transaction(db):
+        take_new_id(db)
+    click.echo("Each endpoint will send its history when it next reports. Nothing counts twice.")
 
 
 @collector.group()

@@ -12,6 +12,7 @@ from pathlib import Path
 from kontext_agent.errors import KontextError
 from kontext_agent.ledger import summaries
 from kontext_agent.ledger.database import Database, LedgerTooNew
+from kontext_agent.ledger.facts import LEDGER_ID
 from kontext_agent.ledger.sqlite import SQLite
 
 _FORMAT_1 = """
@@ -147,6 +148,11 @@ def checked_format(db: Database) -> int:
     return found
 
 
+def take_new_id(db: Database) -> None:
+    """An endpoint that finds a new id in a receipt sends its history again."""
+    LEDGER_ID.set(db, os.urandom(12).hex())
+
+
 def _connect(location: Path | str | None) -> Database:
     if not isinstance(location, str):
         return SQLite(location)
@@ -174,5 +180,5 @@ def _migrate(db: Database) -> None:
     if db.has_summaries:
         summaries.build(db)
     if found == 0:
-        db.query("INSERT INTO facts VALUES ('ledger_id', ?)", [f'"{os.urandom(12).hex()}"'])
+        take_new_id(db)
     db.set_format(len(STEPS))

@@ -173,13 +173,16 @@ def views(collector):
     """Each view of 30 days: whole, in another time zone, and under heavy and rare filters."""
     filters = ["", "tz=America/Los_Angeles"]
     for key in ("person", "project", "model", "agent", "session"):
-        groups = collector.get("/v1/report", by=key).json()["groups"]
-        filters.append(f"{key}={groups[0][key]}")
-        if key == "person":
-            filters.append(f"person={groups[-1][key]}&subagent_type=Plan")
+        filters.append(f"{key}={groups(collector, key)[0][key]}")
+    rare = [g for g in groups(collector, "person,subagent_type") if g["subagent_type"]][-1]
+    filters.append(f"person={rare['person']}&subagent_type={rare['subagent_type']}")
     older = re.search(r'rel="next" href="\.(.*?)"', collector.get("/requests").text)[1]
     paths = [f"/{view}?{query}" for view in ("", "why", "requests") for query in filters]
     return [*paths, "/?stack=person", html.unescape(older), "/fleet"]
+
+
+def groups(collector, keys):
+    return collector.get("/v1/report", by=keys).json()["groups"]
 
 
 def time_view(collector, path):

@@ -1,9 +1,11 @@
 """One page of the list of requests. A page is named by its neighbour's edge, so it never shifts."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import NamedTuple
 
 from kontext_agent.errors import KontextError
+from kontext_agent.figures import usd
 from kontext_agent.ledger import queries
 from kontext_agent.ledger.database import Database
 from kontext_agent.ledger.entries import Entry
@@ -38,10 +40,16 @@ def listing(db: Database, selection: Selection, query: Mapping[str, str]) -> Lis
     return Listing(total, entries, newer, older)
 
 
-def dollars_by_type(entry: Entry) -> dict[str, int]:
-    """Empty if the request is unpriced."""
+def dollars_by_type(entry: Entry) -> dict[str, str]:
+    """Exact amounts and their total, all to the same place. Empty if the request is unpriced."""
     costs = cost_of(entry.request, entry.price)
-    return {} if entry.cost is None or isinstance(costs, str) else costs._asdict()
+    if entry.cost is None or isinstance(costs, str):
+        return {}
+    amounts = {
+        name: Decimal(usd(n)) for name, n in (*costs._asdict().items(), ("total", entry.cost))
+    }
+    places = max(2, *(len(usd(n).partition(".")[2]) for n in costs))
+    return {name: f"${amount:,.{places}f}" for name, amount in amounts.items()}
 
 
 def _spell_place(entry: Entry) -> str:

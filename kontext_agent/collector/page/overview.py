@@ -13,7 +13,7 @@ from kontext_agent.ledger.rollups import QUARTER, TOTALS, Sums, accumulate
 from kontext_agent.ledger.selection import Selection
 
 STACKS = ("model", "agent", "person", "project")
-SESSIONS = 8
+SESSIONS = 7
 
 Ranking = list[tuple[str, Totals]]
 

@@ -94,7 +94,6 @@ def _templates() -> jinja2.Environment:
         "number": "{:,}".format,
         "percent_of": percent,
         "plural": figures.plural,
-        "usd": figures.usd,
     }
     templates.globals |= {
         "AGENT_TITLES": {name: agent.title for name, agent in AGENTS.items()},

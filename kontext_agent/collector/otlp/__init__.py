@@ -1,0 +1,1 @@
+"""Passing settled requests on to an OpenTelemetry backend, as log events."""
