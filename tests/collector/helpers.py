@@ -1,0 +1,107 @@
+"""A collector in a thread of the test's own process, and batches to send to one."""
+
+import gzip
+import html
+import re
+import socket
+import threading
+from contextlib import closing, contextmanager
+
+import httpx
+import msgspec
+import uvicorn
+
+from kontext_agent import batch
+from kontext_agent.collector import access
+from kontext_agent.collector.app import collector_app
+from kontext_agent.collector.pool import LedgerPool
+from tests.support.requests import PRICES
+
+# The value of each figure at the top of the page.
+FIGURE = r'id="{}">(.*?)</p>'
+
+
+def client(url="", **options):
+    return httpx.Client(base_url=url, trust_env=False, verify=False, timeout=60, **options)
+
+
+def bearer(token):
+    return {"authorization": f"Bearer {token}"}
+
+
+def body(*requests, person="dev-01", device="laptop", **sender):
+    """A batch. A request may also be a dict, so that it can be a bad one."""
+    sent = {"sender": {"person": person, "device": device, **sender}, "requests": requests}
+    return msgspec.json.encode({"version": batch.VERSION, **sent})
+
+
+def post(http, token, content):
+    headers = bearer(token) | {"content-encoding": "gzip"}
+    return http.post(batch.PATH, content=gzip.compress(content, 1), headers=headers)
+
+
+def words(markup):
+    """What a person would read."""
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+
+def figure(markup, name):
+    return words(re.search(FIGURE.format(name), markup)[1])
+
+
+def section(markup, name):
+    return words(re.search(rf'<section [^>]*id="{name}">(.*?)</section>', markup, re.DOTALL)[1])
+
+
+@contextmanager
+def serving(app):
+    """The address at which the application is served."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off"))
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+class Site:
+    def __init__(self, pool, url, http):
+        self.pool, self.url, self.http = pool, url, http
+        self.ingest_token, self.read_token = self.token("ingest"), self.token("read")
+
+    def token(self, role, person=""):
+        return self.pool.use(lambda db: access.add_token(db, role, person))
+
+    def revoke(self, token):
+        self.pool.use(lambda db: access.revoke(db, token))
+
+    def post(self, content, token=None):
+        return post(self.http, token or self.ingest_token, content)
+
+    def send(self, *requests, token=None, **sender):
+        return self.post(body(*requests, **sender), token).raise_for_status().json()
+
+    def get(self, path, token=None, **parameters):
+        headers = bearer(token or self.read_token)
+        return self.http.get(path, params=parameters or None, headers=headers)
+
+    def report(self, **parameters):
+        return self.get("/v1/report", **parameters).raise_for_status().json()
+
+    def page(self, path="/", **parameters):
+        """Of all time and in UTC, unless the parameters say otherwise."""
+        return self.get(path, **{"since": "", "tz": "UTC"} | parameters).raise_for_status().text
+
+
+@contextmanager
+def site_on(database):
+    with (
+        closing(LedgerPool(database)) as pool,
+        serving(collector_app(pool, PRICES)) as url,
+        client(url) as http,
+    ):
+        yield Site(pool, url, http)

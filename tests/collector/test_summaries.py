@@ -1,0 +1,92 @@
+"""Whichever tables answer a question, the answer is that of adding up the requests themselves."""
+
+import random
+from collections import Counter as Tally
+
+from msgspec.structs import replace
+
+from kontext_agent.clock import DAY, HOUR, MINUTE
+from kontext_agent.ledger import entries, queries, schema, summaries, writes
+from kontext_agent.ledger.rollups import CHARGES, DIMENSIONS, TOTALS, accumulate
+from kontext_agent.ledger.schema import open_ledger, transaction
+from kontext_agent.ledger.selection import Selection
+from tests.collector.sample_fleet import people
+from tests.support.requests import NOON, record
+
+START = NOON - 12 * HOUR - 4 * DAY
+
+
+def fill(db):
+    """Requests that arrive, then change and move in time, and of which some are then removed."""
+    for person in people(3, projects=3):
+        requests = [r for day in range(4) for r in person.day(START + day * DAY, 150)[::5]]
+        drafts = [replace(r, timestamp=r.timestamp + DAY, breakdown=None) for r in requests[::2]]
+        record(db, *drafts, person=person.name)
+        record(db, *requests, person=person.name)
+    with transaction(db):
+        writes.swap(db, entries.find(db, "WHERE revision % 7 = 0"), [])
+    return entries.find(db, "ORDER BY timestamp, id")
+
+
+def names_of(entry):
+    r = entry.request
+    values = (r.agent, r.model, entry.person, r.project, r.session_id, r.subagent_type)
+    return dict(zip(DIMENSIONS, values, strict=True))
+
+
+def selections(everything, count):
+    chance = random.Random(0)
+    for _ in range(count):
+        unit = chance.choice((1, 15 * MINUTE, DAY))
+        since = START + chance.randrange(-DAY, 3 * DAY) // unit * unit
+        until = since + chance.randrange(5 * DAY) // unit * unit + unit
+        filters = dict(
+            chance.sample([*names_of(chance.choice(everything)).items()], k=chance.randrange(3))
+        )
+        chosen = [
+            entry
+            for entry in everything
+            if since <= entry.request.timestamp < until
+            and filters.items() <= names_of(entry).items()
+        ]
+        yield (
+            Selection(since, until, filters=filters),
+            chance.sample(DIMENSIONS, chance.randrange(3)),
+            chosen,
+        )
+
+
+def check(db, everything, count):
+    for selection, keys, chosen in selections(everything, count):
+        for rollup in (TOTALS, CHARGES):
+            expected = {}
+            for key, values in rollup.sum(chosen).items():
+                accumulate(expected, tuple(key[rollup.keys.index(k)] for k in keys), values)
+            assert queries.summed(db, rollup, selection, keys) == expected
+        costs = Tally()
+        for entry in chosen:
+            costs[entry.request.session_id] += entry.cost or 0
+        ranked = sorted(costs, key=lambda session: (-costs[session], session))
+        assert queries.costliest_sessions(db, selection, 3) == ranked[:3]
+        assert queries.page(db, selection, 9, newest_first=True) == chosen[::-1][:9]
+
+
+def test_sums_sessions_and_pages_agree_with_the_requests(db):
+    check(db, fill(db), 80)
+
+
+def test_whole_days_come_from_a_summary(postgres_url):
+    with open_ledger(postgres_url) as db:
+        assert summaries.stretches(db, CHARGES, {"name"}, {"person"}, 90, 300) == [
+            ("daily_charges", 96, 288),
+            ("charges", 90, 96),
+            ("charges", 288, 300),
+        ]
+
+
+def test_a_migration_builds_the_summaries_again(postgres_url, monkeypatch):
+    with open_ledger(postgres_url) as db:
+        everything = fill(db)
+    monkeypatch.setattr(schema, "STEPS", [*schema.STEPS, "CREATE TABLE later (id {text})"])
+    with open_ledger(postgres_url) as db:
+        check(db, everything, 20)
