@@ -28,16 +28,17 @@ class Follower:
         self._followed: dict[str, Transcript] = {}
         self._due: OrderedDict[str, None] = OrderedDict()  # in the order of their turns
         self.activity, self._searches = Activity(), Searches()
-        self._loaded_at: object = None
+        self._notes_left = False
         self._load()
 
     @property
     def behind(self) -> bool:
-        return bool(self._due)
+        return bool(self._due) or self._notes_left
 
     def take_notes(self) -> list[Transcript]:
         """Register what the hooks named, and return it. A note goes only once it is committed."""
         notes = spool.read_notes(self._folders.spool)
+        self._notes_left = len(notes) == spool.NOTES_PER_PASS
         if not notes:
             return []
         named = [transcript for note in notes for transcript in note.transcripts]
@@ -123,24 +124,21 @@ class Follower:
             self.activity.stir_if_recent(path)
 
     def _load(self) -> None:
-        """Read the list again, unless nobody else can have changed it."""
-        version = transcripts.version(self._db)
-        if version != self._loaded_at:
-            before, self._loaded_at = self._followed, version
-            self._followed = {t.path: t for t in transcripts.registered(self._db)}
-            for path in self._followed.keys() - before.keys():
-                self.activity.stir_if_recent(path)
-            for path in before.keys() - self._followed.keys():
-                self._searches.reset(path)
+        before = self._followed
+        self._followed = {t.path: t for t in transcripts.registered(self._db)}
+        for path in self._followed.keys() - before.keys():
+            self.activity.stir_if_recent(path)
+        for path in before.keys() - self._followed.keys():
+            self._searches.reset(path)
 
     def _register(self, named: list[Transcript]) -> None:
-        new = []
+        """The ledger says what is new, since it may have moved or forgotten one since our load."""
         for transcript in named:
-            known = self._followed.setdefault(transcript.path, transcript)
-            if known is transcript or transcript.subagent_type not in ("", known.subagent_type):
-                known.subagent_type = transcript.subagent_type
-                new.append(transcript)
-        register.add(self._db, self._folders, new)
+            known = transcripts.find(self._db, transcript.path)
+            if known is None or transcript.subagent_type not in ("", known.subagent_type):
+                register.add(self._db, self._folders, [transcript])
+                known = transcript
+            self._followed[transcript.path] = known
 
     def _check(self, transcript: Transcript) -> bool:
         """Give the transcript a turn if it needs one."""

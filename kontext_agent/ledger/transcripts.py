@@ -36,6 +36,11 @@ def registered(db: Database, unweighed_only: bool = False) -> list[Transcript]:
     return [Transcript(os.fsdecode(path), *rest) for path, *rest in rows]
 
 
+def find(db: Database, path: str) -> Transcript | None:
+    rows = db.query(f"SELECT {_COLUMNS} FROM transcripts WHERE path = ?", [os.fsencode(path)])
+    return Transcript(path, *rows[0][1:]) if rows else None
+
+
 def read_cursors(db: Database) -> dict[str, bytes]:
     rows = db.query("SELECT path, read_cursor FROM transcripts WHERE read_cursor IS NOT NULL")
     return {os.fsdecode(path): cursor for path, cursor in rows}
@@ -43,11 +48,6 @@ def read_cursors(db: Database) -> dict[str, bytes]:
 
 def count(db: Database) -> int:
     return int(db.value("SELECT COUNT(*) FROM transcripts"))
-
-
-def version(db: Database) -> tuple[int, int]:
-    """Changes when another connection commits, and when this one adds or forgets transcripts."""
-    return db.value("PRAGMA data_version"), count(db)
 
 
 def any_unweighed(db: Database) -> bool:
