@@ -15,7 +15,7 @@ from kontext_agent.endpoint.shift import POLL_SECONDS, SWEEP_SECONDS, Shift
 from kontext_agent.ledger import entries
 from kontext_agent.ledger.schema import open_ledger
 from kontext_agent.settings import Settings, load_settings, load_token
-from tests.support.processes import PATIENCE_SECONDS
+from tests.support.processes import PATIENCE_SECONDS, eventually
 
 # More examples and more cases than CI has time for.
 THOROUGH = bool(os.environ.get("KONTEXT_TEST_THOROUGH"))
@@ -104,6 +104,15 @@ def leave_note(folders, agent, transcript, **fields):
     folders.create()
     (draft := folders.state / "draft").write_bytes(note)
     draft.rename(folders.spool / f"{os.urandom(8).hex()}.json")
+
+
+def follow(machine, work):
+    leave_note(machine.folders, work.agent, work.write(machine.home))
+    return work
+
+
+def arrives(machine, *sessions):
+    eventually(lambda: counts_in(machine.folders.ledger), truth(*sessions))
 
 
 def session(seed=0, tools=2, kind=ClaudeCodeSession, **options):

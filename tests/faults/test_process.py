@@ -16,19 +16,10 @@ from kontext_agent.endpoint import follower, health, uploader, watcher
 from kontext_agent.endpoint.shift import POLL_SECONDS
 from tests.faults import relay as faults
 from tests.faults.confined import beside, start_confined
-from tests.faults.rig import Rig, counts_in, flush, leave_note, logged, more, session, truth
+from tests.faults.rig import Rig, arrives, counts_in, flush, follow, logged, more, session, truth
 from tests.support.processes import eventually
 
 only_with_events = pytest.mark.parametrize("watch", [True])
-
-
-def follow(machine, work):
-    leave_note(machine.folders, work.agent, work.write(machine.home))
-    return work
-
-
-def arrives(machine, *sessions):
-    eventually(lambda: counts_in(machine.folders.ledger), truth(*sessions))
 
 
 def killed_at(statement, action):
