@@ -10,15 +10,19 @@ view of the same money, and never share a dollar with one another:
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from kontext_agent.attribution.mcp import server_of
 from kontext_agent.attribution.shares import apportion
 from kontext_agent.pricing.cost import Costs, Price, cost_of, costs_at
 from kontext_agent.usage import Breakdown, Part, Request
 
+# Each part, with its share of the cache reads' cost and of the cost of all the other input.
+_Shares = list[tuple[Part, int, int]]
 
-class Charge(NamedTuple):
+
+class Charge(Struct, frozen=True, gc=False):
     kind: str
     name: str
     cost: int
@@ -35,7 +39,8 @@ def charges(request: Request, breakdown: Breakdown, price: Price | None) -> Iter
     if price is None or isinstance(costs, str) or not _agrees(request, parts):
         return
     yield Charge("output", "", costs.output, request.tokens.output or 0, 0)
-    for part, (cached, fresh) in zip(parts, _split(parts, costs), strict=True):
+    shares = _split(parts, costs)
+    for part, cached, fresh in shares:
         if part.source != "remainder":
             source = "tool" if part.source == "oversized" else part.source
             yield Charge(source, part.name, cached + fresh, part.size, part.new)
@@ -44,12 +49,13 @@ def charges(request: Request, breakdown: Breakdown, price: Price | None) -> Iter
     if not isinstance(ordinary, str):
         if ordinary != costs:
             yield Charge("surcharge", request.model, sum(costs) - sum(ordinary), 0, 0)
-        yield from _avoidable(breakdown, ordinary, price.rates.cache_read)
+            shares = _split(parts, ordinary)
+        yield from _avoidable(breakdown, shares, price.rates.cache_read)
 
 
-def _avoidable(breakdown: Breakdown, costs: Costs, read_rate: int | None) -> Iterator[Charge]:
+def _avoidable(breakdown: Breakdown, shares: _Shares, read_rate: int | None) -> Iterator[Charge]:
     rebuild = 0
-    for part, (cached, fresh) in zip(breakdown.parts, _split(breakdown.parts, costs), strict=True):
+    for part, cached, fresh in shares:
         premium = 0
         if breakdown.rebuild and part.resent and read_rate is not None:
             resent_cost = fresh * part.resent // (part.resent + part.new)
@@ -63,12 +69,11 @@ def _avoidable(breakdown: Breakdown, costs: Costs, read_rate: int | None) -> Ite
         yield Charge("rebuild", breakdown.rebuild, rebuild, resent, 0)
 
 
-def _split(parts: tuple[Part, ...], costs: Costs) -> Iterator[tuple[int, int]]:
-    """Each part's share of the cache reads' cost, and of the cost of all the other input."""
+def _split(parts: tuple[Part, ...], costs: Costs) -> _Shares:
     cached = apportion(costs.cache_read, {n: part.cached for n, part in enumerate(parts)})
     weights = {n: part.resent + part.new for n, part in enumerate(parts)}
     fresh = apportion(costs.input + costs.cache_write, weights)
-    return zip(cached.values(), fresh.values(), strict=True)
+    return list(zip(parts, cached.values(), fresh.values(), strict=True))
 
 
 def _agrees(request: Request, parts: tuple[Part, ...]) -> bool:

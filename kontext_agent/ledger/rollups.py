@@ -3,6 +3,7 @@
 They are kept by the quarter of an hour, on which the days of every time zone begin.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from operator import add, neg
@@ -74,11 +75,15 @@ def _sum_totals(entries: Iterable[Entry]) -> Sums:
 
 def _sum_charges(entries: Iterable[Entry]) -> Sums:
     sums: Sums = {}
-    for entry in entries:
-        if breakdown := entry.request.breakdown:
-            key = (*_slice(entry), breakdown.counter)
-            for kind, name, cost, tokens, new in charges(entry.request, breakdown, entry.price):
-                accumulate(sums, (*key, kind, name), (1, tokens, new, cost))
+    for key, neighbours in groupby((e for e in entries if e.request.breakdown), _slice):
+        runs: defaultdict[Row, list[tuple[int, ...]]] = defaultdict(list)
+        for entry in neighbours:
+            if breakdown := entry.request.breakdown:
+                for c in charges(entry.request, breakdown, entry.price):
+                    values = (1, c.tokens, c.new_tokens, c.cost)
+                    runs[breakdown.counter, c.kind, c.name].append(values)
+        for charge, run in runs.items():
+            accumulate(sums, key + charge, tuple(map(sum, zip(*run, strict=True))))
     return sums
 
 
