@@ -67,6 +67,9 @@ def decode(body: bytes, encoding: str) -> Decoded:
 
 def store(db: Database, decoded: Decoded, grant: Grant, prices: PriceTable) -> batch.Receipt:
     sender = replace(decoded.sender, person=grant.person or decoded.sender.person)
+    # Ids are random, so their index is often on the disk. Fetch it before holding up other writers.
+    among, ids = db.among("id", [request.id for request in decoded.requests])
+    db.query(f"SELECT COUNT(*) FROM requests WHERE {among}", [ids])
     with transaction(db):
         writes.record(db, decoded.requests, prices, sender.person, vouched=bool(grant.person))
         fleet.note_heartbeat(db, sender)
