@@ -1,5 +1,7 @@
 """The command line. Each command parses, calls and prints, and is imported only when it runs."""
 
+import atexit
+import gc
 import warnings
 from importlib import import_module
 from typing import Any
@@ -56,3 +58,4 @@ class _Commands(click.Group):
 @click.version_option(__version__, prog_name="kontext-agent")
 def main() -> None:
     """What Claude Code's and Codex's tool use costs, and why."""
+    atexit.register(gc.freeze)  # the last search for cycles is wasted time in a quick command

@@ -106,7 +106,6 @@ def _fit(text: str, room: int, left: bool) -> str:
     """Names often differ only at one end, so a long one loses its middle."""
     start, end = text[: room // 2], text[len(text) - (room - 1) // 2 :]
     while _cells(text) > room:
-        text = f"{start}…{end}"
-        start, end = start[:-1], end[1:]
+        text, start, end = f"{start}…{end}", start[:-1], end[1:]
     padding = " " * (room - _cells(text))
     return text + padding if left else padding + text
