@@ -115,6 +115,16 @@ def test_a_note_that_cannot_be_written_leaves_no_draft(managed):
     assert notes(managed) == list(managed.folders.state.glob("*.tmp")) == []
 
 
+def test_a_spool_that_nobody_empties_stops_growing(managed):
+    for number in range(hook.MAX_NOTES):
+        (managed.folders.spool / f"{number}.json").touch()
+    managed.folders.service_marker.unlink()
+    managed.folders.daemon_lock.mkdir()  # so that no daemon can start
+    run_silently(managed.env)
+    managed.folders.daemon_lock.rmdir()
+    assert len(os.listdir(managed.folders.spool)) == hook.MAX_NOTES
+
+
 def test_a_file_in_place_of_the_state_folder(machine):
     machine.folders.state.write_text("mine")
     run_silently(machine.env)

@@ -53,7 +53,7 @@ def _hooks_feature(config: dict[str, Any]) -> object:
 
 
 def _state(config: dict[str, Any], own: HookFile, hook: Placed) -> dict[str, Any]:
-    """Codex names the file by its home's real path only when CODEX_HOME is set."""
+    """The file may be named by its home as given, or with links resolved."""
     states = _table(_table(config, "hooks"), "state")
     place = f"{own.path.name}:{_snake_case(hook.event)}:{hook.group}:{hook.position}"
     homes = (own.path.parent, os.path.realpath(own.path.parent))

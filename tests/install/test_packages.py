@@ -28,6 +28,7 @@ def test_the_installer_installs_upgrades_and_says_how_to_remove(tmp_path):
     with Machine(tmp_path / "it's my home") as machine:
         transcript(machine.home)
         env = pip_environment(machine.home) | machine.env | {"PYTHON": sys.executable}
+        env["PIP_COMPILE"] = "0"  # most of what it would compile is never imported here
         said = unwrapped(run(clone / "packaging/install.sh", "--no-service", env=env))
         assert "claude-opus-5-6 2" in said and "Not installed, as asked" in said
         settings = machine.home / FILES["claude-code"]
