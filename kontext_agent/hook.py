@@ -29,8 +29,10 @@ INHERITED = (
 
 class _JsonOptions:
     strict = False
-    object_hook = object_pairs_hook = None
-    parse_int = parse_float = parse_constant = str.isascii  # no number is of interest
+    parse_int = parse_float = parse_constant = len  # no number is of interest, so none is parsed
+
+    def __getattr__(self, name: str) -> None:
+        """Every other option is off, whichever ones this version of Python asks for."""
 
 
 def main() -> None:
@@ -54,7 +56,7 @@ def state_folder() -> str:
 def note_for(agent: str, payload: bytes) -> bytes | None:
     """What the spool keeps of the hook's input: paths and names, chosen by allow-list."""
     try:
-        scan = _json.make_scanner(_JsonOptions)  # type: ignore[arg-type]
+        scan = _json.make_scanner(_JsonOptions())  # type: ignore[arg-type]
         event, _ = scan(payload.decode(errors="replace").lstrip("\ufeff \t\r\n"), 0)
     except Exception:  # which kind depends on the version of Python
         return None
