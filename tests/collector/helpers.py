@@ -17,11 +17,9 @@ from kontext_agent.collector.app import collector_app
 from kontext_agent.collector.pool import LedgerPool
 from tests.support.requests import PRICES
 
-# The value of each figure at the top of the page.
-FIGURE = r'id="{}">(.*?)</p>'
 
-
-def client(url="", **options):
+def client(url, **options):
+    """For plain HTTP, which is spared the loading of certificates."""
     return httpx.Client(base_url=url, trust_env=False, verify=False, timeout=60, **options)
 
 
@@ -46,7 +44,7 @@ def words(markup):
 
 
 def figure(markup, name):
-    return words(re.search(FIGURE.format(name), markup)[1])
+    return words(re.search(f'id="{name}">(.*?)</p>', markup)[1])
 
 
 def section(markup, name):

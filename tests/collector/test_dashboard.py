@@ -1,3 +1,4 @@
+import shutil
 import socket
 import stat
 import subprocess
@@ -121,6 +122,14 @@ def test_the_secret_is_new_each_run_and_on_no_command_line(machine, tmp_path):
     process.terminate()
     assert (process.wait(), signpost.exists()) == (0, False)
     assert urlsplit(start(machine, "--no-browser")[1]).path != urlsplit(url).path
+
+
+@pytest.mark.skipif(not shutil.which("ss"), reason="no ss on the PATH")
+def test_it_listens_on_loopback_alone(machine):
+    process, url = start(machine, "--no-browser")
+    sockets = subprocess.check_output(["ss", "-Hltnp"], text=True).splitlines()
+    own = [line.split()[3] for line in sockets if f"pid={process.pid}," in line]
+    assert own == [f"127.0.0.1:{urlsplit(url).port}"]
 
 
 def test_a_port_in_use_is_named(machine):

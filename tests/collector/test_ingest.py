@@ -63,6 +63,12 @@ def test_the_first_releases_batch_is_still_taken(each_site):
     assert sources["Read"] == "0.00054"  # 10×4 + 100×5 micro-dollars
 
 
+def test_the_example_in_the_docs_is_taken():
+    example = (ROOT / "docs/api.md").read_text().split("```json")[1].partition("```")[0]
+    decoded = ingest.decode(example.encode(), "")
+    assert (len(decoded.requests), decoded.rejected) == (1, [])
+
+
 def test_the_schema_is_current():
     command = [sys.executable, ROOT / "packaging/generate_batch_schema.py"]
     assert subprocess.check_output(command) == (ROOT / "docs/batch.schema.json").read_bytes()

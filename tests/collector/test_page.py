@@ -51,7 +51,7 @@ def test_the_overview(each_site):
     rankings = {
         "person": "dev-02 $40.00 80.0% dev-01 $10.00 20.0%",
         "agent": "Claude Code $40.00 80.0% Codex $10.00 20.0%",
-        "model": "claude-opus-5-6 $40.00 80.0% gpt-6.2-sol $10.00 20.0% gateway-coder unpriced 0%",
+        "model": "claude-opus-5-6 $40.00 80.0% gpt-6.2-sol $10.00 20.0% gateway-coder unpriced",
         "project": "No project $40.00 80.0% shop $10.00 20.0%",
         "subagent_type": "Main thread $30.00 60.0% Explore $20.00 40.0%",
     }
