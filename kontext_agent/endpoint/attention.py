@@ -8,7 +8,7 @@ from kontext_agent.endpoint import timers
 
 # A transcript that a hook named, or that changed, is polled for this long.
 ACTIVE_SECONDS = 600
-MAX_ACTIVE = 100
+MAX_ACTIVE = 64
 
 FIRST_SEARCH_SECONDS = 1.0
 MAX_SEARCH_SECONDS = 6 * 3600.0
@@ -20,22 +20,23 @@ class Activity:
 
     def __init__(self) -> None:
         self._moments: dict[str, float] = {}
+        self._last_stirred = -math.inf
 
     def __contains__(self, path: str) -> bool:
         return path in self._moments
 
-    def stir(self, path: str, seconds_ago: float = 0) -> None:
-        self._moments[path] = timers.now() - seconds_ago
-        if len(self._moments) > MAX_ACTIVE:
-            del self._moments[min(self._moments, key=self._moments.__getitem__)]
+    def stir(self, path: str) -> None:
+        self._last_stirred = timers.now()
+        self._keep(path, self._last_stirred)
 
-    def stir_if_recent(self, path: str) -> None:
+    def keep_if_recent(self, path: str) -> None:
+        """A file's date is weaker evidence: after a copy or a restore, all of them look fresh."""
         try:
             age = abs(time.time() - os.stat(path).st_mtime)
         except OSError:
             return
         if age < ACTIVE_SECONDS:
-            self.stir(path, age)
+            self._keep(path, timers.now() - age)
 
     def paths(self) -> list[str]:
         since = timers.now() - ACTIVE_SECONDS
@@ -43,7 +44,12 @@ class Activity:
         return list(self._moments)
 
     def quiet_seconds(self) -> float:
-        return timers.now() - max(self._moments.values(), default=-math.inf)
+        return timers.now() - self._last_stirred
+
+    def _keep(self, path: str, moment: float) -> None:
+        self._moments[path] = moment
+        if len(self._moments) > MAX_ACTIVE:
+            del self._moments[min(self._moments, key=self._moments.__getitem__)]
 
 
 class Searches:

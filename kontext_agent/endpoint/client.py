@@ -11,12 +11,12 @@ from urllib.parse import urlsplit
 import msgspec
 
 from kontext_agent import __version__, batch
-from kontext_agent.endpoint.lean import without_colour
+from kontext_agent.endpoint.lean import without_extras
 from kontext_agent.errors import KontextError
 from kontext_agent.names import printable
 from kontext_agent.settings import Settings, is_loopback
 
-with without_colour():
+with without_extras():
     import httpx
 
 # For the whole exchange. httpx's own timeouts are per read, which a dripping reply never trips.

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from kontext_agent.endpoint import timers, uploader
+from kontext_agent.endpoint import lean, timers, uploader
 from kontext_agent.endpoint.client import CollectorClient, Undelivered
 from kontext_agent.endpoint.logs import describe, log
 from kontext_agent.folders import Folders
@@ -59,6 +59,7 @@ class Courier(threading.Thread):
     def _deliver(self, client: CollectorClient) -> None:
         heartbeat_due = timers.now()
         with open_ledger(self._folders.ledger) as db:
+            lean.shrink_cache(db)
             while not self._stopping.is_set():
                 self._news.clear()
                 for _ in uploader.drain(db, self._settings, client, timers.now() >= heartbeat_due):

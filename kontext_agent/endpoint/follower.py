@@ -121,13 +121,13 @@ class Follower:
         elif reading.bytes_read and path in self.activity:
             self.activity.stir(path)
         elif reading.bytes_read:
-            self.activity.stir_if_recent(path)
+            self.activity.keep_if_recent(path)
 
     def _load(self) -> None:
         before = self._followed
         self._followed = {t.path: t for t in transcripts.registered(self._db)}
         for path in self._followed.keys() - before.keys():
-            self.activity.stir_if_recent(path)
+            self.activity.keep_if_recent(path)
         for path in before.keys() - self._followed.keys():
             self._searches.reset(path)
 
@@ -154,7 +154,7 @@ class Follower:
             self._searches.reset(path)
             self._followed.setdefault(moved.path, moved)
             self._due[moved.path] = None
-            self.activity.stir_if_recent(moved.path)
+            self.activity.keep_if_recent(moved.path)
         else:
             self._searches.failed(path, expected_soon=path in self.activity)
 

@@ -7,10 +7,10 @@ import traceback
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from kontext_agent.endpoint.lean import without_colour
+from kontext_agent.endpoint.lean import without_extras
 from kontext_agent.errors import KontextError
 
-with without_colour():
+with without_extras():
     import structlog
 
 MAX_BYTES = 2**20

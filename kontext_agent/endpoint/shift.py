@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from kontext_agent.endpoint import discovery, register, timers
+from kontext_agent.endpoint import discovery, lean, register, timers
 from kontext_agent.endpoint.chores import Housekeeping, Weighing
 from kontext_agent.endpoint.follower import Follower
 from kontext_agent.endpoint.health import WATCHING
@@ -39,6 +39,7 @@ class Shift:
         self._folders, self._settings, self._wake = folders, settings, wake
         prices = PriceTable.load(folders.prices)
         self._db = stack.enter_context(register.open_own_ledger(folders))
+        lean.shrink_cache(self._db)
         self._follower = Follower(folders, Intake(self._db, settings, prices))
         self._spool = os.path.realpath(folders.spool)
         self._agent_roots: dict[str, str] = {}
