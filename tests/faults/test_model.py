@@ -1,9 +1,11 @@
 """Every kind of fault in any order. The collector must end with one clean read of what was seen."""
 
 import itertools
+import json
 import os
 import uuid
 from contextlib import suppress
+from types import SimpleNamespace
 
 import zstandard
 from hypothesis import settings
@@ -14,18 +16,20 @@ from msgspec.structs import replace
 from kontext_agent.demo.sessions import ClaudeCodeSession, CodexSession
 from kontext_agent.endpoint import follower, uploader
 from kontext_agent.endpoint.client import Undelivered
+from kontext_agent.ledger import outbox
+from kontext_agent.ledger.schema import open_ledger
 from kontext_agent.ledger.sqlite import SQLite
 from kontext_agent.settings import save_token
 from tests.faults import relay as faults
 from tests.faults.relay import Relay, answer
-from tests.faults.rig import THOROUGH, Rig, flush, requests_in
+from tests.faults.rig import THOROUGH, Rig, flush, requests_in, truth
 from tests.support.processes import Machine
 from tests.support.requests import read
 
-EXAMPLES = 300 if THOROUGH else 15
+EXAMPLES = 300 if THOROUGH else 20
 FAULTS = {
-    "none": faults.pass_on,
     "down": faults.hang_up,
+    "none": faults.pass_on,
     "lost reply": faults.lose_reply,
     "busy": answer(503, retry_after="5"),
     "refused token": answer(401),
@@ -34,6 +38,7 @@ FAULTS = {
     "too large": faults.refuse_more_than(1),
 }
 which = st.integers(0, 2)
+sizes = st.sampled_from([1_100, 500, 2_300, 7]) | st.integers(1, 2_500)
 
 
 class Crash(BaseException):
@@ -95,20 +100,20 @@ class Laptop(RuleBasedStateMachine):
             self.rig.hook(file.session, file.path)
         # The most of each script that the daemon has had the chance to read.
         self.observed, self.half_read, self.before = {}, False, {}
+        self.append(0, 1_500, seen=True)
 
-    @rule(which=which, size=st.integers(1, 2_500), seen=st.booleans())
+    @rule(which=which, size=sizes, seen=st.booleans())
     def append(self, which, size, seen):
         (file := self.files[which]).resume()
-        file.written = min(file.written + size, len(file.script))
+        file.written = max(min(file.written + size, len(file.script)), 0)
         file.write()
         if seen:
             self.catch_up()
 
-    @rule(which=which, share=st.floats(0, 1))
-    def cut(self, which, share):
-        file = self.about_to_lose(which)
-        file.written = int(file.written * share)
-        file.write()
+    @rule(which=which, size=sizes, seen=st.booleans())
+    def cut(self, which, size, seen):
+        self.about_to_lose(which)
+        self.append(which, -size, seen)
 
     @rule(which=which, size=st.integers(0, 4_000), same_inode=st.booleans())
     def start_afresh(self, which, size, same_inode):
@@ -158,9 +163,10 @@ class Laptop(RuleBasedStateMachine):
     def restart(self):
         self.rig.restart()
 
-    @rule(commits=st.integers(0, 2), statements=st.integers(0, 12))
-    def crash(self, commits, statements):
-        """The daemon dies a few statements after its next commits, or before any."""
+    @rule(which=which, size=sizes, commits=st.integers(0, 2), statements=st.integers(0, 12))
+    def crash(self, which, size, commits, statements):
+        """The daemon dies over an append, a few statements after some commits."""
+        self.append(which, size, seen=False)
         query, left = SQLite.query, [commits, statements]
 
         def failing(db, sql, parameters=()):
@@ -177,14 +183,21 @@ class Laptop(RuleBasedStateMachine):
             self.rig.sweep()
         self.rig.restart()
 
-    @rule(script=st.lists(st.sampled_from(list(FAULTS)), max_size=3))
+    @rule(script=st.lists(st.sampled_from(list(FAULTS)), min_size=1, max_size=3))
     def upload(self, script):
         self.relay.faults += map(FAULTS.get, script)
         with suppress(Undelivered):
             flush(self.folders)
         self.relay.faults.clear()
+        with open_ledger(self.folders.ledger) as db:
+            after = outbox.delivery_to(db, self.relay.url).acknowledged
+            waiting = {entry.request.id for entry in outbox.waiting(db, after, 1_000)}
+        collected = self.collected()
+        for key, request in requests_in(self.folders.ledger).items():
+            if request.kind == "tool" and key not in waiting:
+                assert collected.get(key) == replace(request, project="")
 
-    @rule(which=which, size=st.integers(300, 1_500))
+    @rule(which=which, size=sizes)
     def append_while_a_batch_is_in_flight(self, which, size):
         self.relay.faults.append(faults.meanwhile(lambda: self.append(which, size, seen=True)))
         flush(self.folders)
@@ -214,6 +227,16 @@ class Laptop(RuleBasedStateMachine):
         self.files[which].resume()
         return self.files[which]
 
+    def collected(self):
+        return requests_in(self.relay.collector.folders.collector_ledger, self.person)
+
+    def outputs_seen(self):
+        """The clean read shares the ledger's merge, so the counts get a witness of their own."""
+        lines = []
+        for (_, script), size in self.observed.items():
+            lines += map(json.loads, script[: size + 1].split(b"\n")[:-1])
+        return truth(SimpleNamespace(lines=lines))
+
     def teardown(self):
         try:
             self.catch_up()
@@ -223,10 +246,10 @@ class Laptop(RuleBasedStateMachine):
                 for (agent, script), size in self.observed.items()
                 for key, request in read(agent, script[:size]).requests.items()
             }
+            assert self.rig.counts() == self.outputs_seen()
             local = requests_in(self.folders.ledger)
             assert {key: replace(r, project="") for key, r in local.items()} == clean
-            collected = requests_in(self.relay.collector.folders.collector_ledger, self.person)
-            assert collected == {key: r for key, r in clean.items() if r.kind == "tool"}
+            assert self.collected() == {key: r for key, r in clean.items() if r.kind == "tool"}
         finally:
             self.rig.__exit__()
 
