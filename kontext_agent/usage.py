@@ -4,7 +4,7 @@
 a union. Rereads, forks, late counts, resent batches and copied homes all rest on that.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
@@ -20,6 +20,7 @@ Count = Annotated[int, Meta(ge=0, le=MAX_COUNT)]
 Timestamp = Annotated[int, Meta(ge=0, le=MAX_TIMESTAMP, description="Unix time in milliseconds.")]
 Name = Annotated[str, Meta(max_length=MAX_NAME_BYTES, pattern=r"^[^\x00]*$")]
 
+# In rising order of precedence. No later sighting can take "tool" back, so a reader must be sure.
 Kind = Literal["chat", "compaction", "tool"]
 Source = Literal["instructions", "definitions", "user", "output", "tool", "oversized", "remainder"]
 RebuildCause = Literal["idle", "model_switch", "tools_changed", "unknown"]
@@ -76,6 +77,7 @@ class Request(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_
     timestamp: Timestamp
     tokens: Tokens
     # The part of cache_write that lasts an hour; None if the durations are not known.
+    # It is 0 in a format that has no durations, even one that has no count of cache writes.
     cache_write_1h: Count | None = None
     # The output count is a floor: the stream's final count never reached the transcript.
     provisional: bool = False
@@ -118,7 +120,7 @@ def merge(a: Request, b: Request) -> Request:
     return Request(
         id=a.id,
         agent=max(a.agent, b.agent),
-        kind=max(a.kind, b.kind),  # alphabetical order is also the order of precedence
+        kind=max(a.kind, b.kind, key=get_args(Kind).index),
         model=max(a.model, b.model),
         timestamp=min(a.timestamp, b.timestamp, key=lambda time: time or MAX_TIMESTAMP + 1),
         tokens=Tokens(

@@ -124,6 +124,18 @@ def test_nothing_marked_is_stored_logged_printed_or_sent(machine, collector, tap
     assert str(machine.home) not in wire
 
 
+def test_an_excluded_session_leaves_no_name_behind(machine):
+    machine.configure(exclude=["/work/secret"])
+    session = ClaudeCodeSession(cwd="/work/secret")
+    session.offer({f"mcp__{MARK}__search": 10})
+    session.prompt()
+    session.use(f"mcp__{MARK}__search", tokens=5)
+    session.write(machine.home)
+    machine.run("import")
+    machine.run("why")
+    assert files_with(MARK, machine.folders.state) == []
+
+
 def test_the_projects_name_is_sent_only_when_asked_for(machine):
     marked(ClaudeCodeSession).write(machine.home)
     machine.run("import")

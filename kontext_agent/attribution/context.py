@@ -30,7 +30,9 @@ MIN_REBUILD = 2_048
 
 Sizes = dict[tuple[Source, str], int]
 
-_PREAMBLE = ("instructions", "definitions")
+# Names the instructions that are part of the conversation, such as a skill, and end with it.
+ADDED_LATER = "later"
+
 _OUTPUT: tuple[Source, str] = ("output", "")
 _REMAINDER: tuple[Source, str] = ("remainder", "")
 
@@ -55,7 +57,8 @@ class Step(Struct, omit_defaults=True):
     inherited: bool
 
     def absorbing(self, skipped: Self) -> Self:
-        entrants = list(dict.fromkeys(skipped.entrants + self.entrants))
+        output = [Entrant("output", "", skipped.id, self.output_weight)] * bool(self.output_weight)
+        entrants = list(dict.fromkeys(skipped.entrants + output + self.entrants))
         return replace(
             self,
             follows=skipped.follows,
@@ -85,7 +88,7 @@ def break_down(
     }
     # Not every version marks compaction, but a prompt that halves has been through it.
     if step.restarts or prompt < sum(carried.values()) // 2:
-        carried = fit({key: size for key, size in carried.items() if key[0] in _PREAMBLE}, prompt)
+        carried = fit({key: size for key, size in carried.items() if _is_preamble(*key)}, prompt)
         new = _start(prompt - sum(carried.values()), step, carried, "remainder")
         return Breakdown(counter, _lay_out(request, carried, new))
 
@@ -134,8 +137,12 @@ def _shrink(carried: Sizes, prompt: int) -> Sizes:
     return _preamble_first(carried, prompt)
 
 
+def _is_preamble(source: Source, name: str) -> bool:
+    return source == "definitions" or (source == "instructions" and name != ADDED_LATER)
+
+
 def _preamble_first(sizes: Sizes, room: int) -> Sizes:
-    preamble = fit({key: size for key, size in sizes.items() if key[0] in _PREAMBLE}, room)
+    preamble = fit({key: size for key, size in sizes.items() if _is_preamble(*key)}, room)
     rest = {key: size for key, size in sizes.items() if key not in preamble}
     return preamble | fit(rest, room - sum(preamble.values()))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from kontext_agent.attribution.context import RESULT_CAP
+from kontext_agent.attribution.context import ADDED_LATER, RESULT_CAP
 from kontext_agent.attribution.mcp import server_of
 from kontext_agent.figures import usd
 from kontext_agent.tokens import BASIS
@@ -125,6 +125,8 @@ def _share(charge: ChargeSum) -> Share | None:
         return Share(name, kind, charge.cost, charge.tokens, server_of(name))
     if kind == "definitions":
         return Share(f"Definitions from MCP server {name}", kind, charge.cost, charge.tokens, name)
+    if (kind, name) == ("instructions", ADDED_LATER):
+        return Share("Skills and reminders", kind, charge.cost, charge.tokens)
     if kind in _SOURCE_NAMES:
         return Share(_SOURCE_NAMES[kind], kind, charge.cost, charge.tokens)
     return None

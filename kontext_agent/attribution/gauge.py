@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from kontext_agent.attribution.context import Entrant, Step
+from kontext_agent.attribution.context import ADDED_LATER, Entrant, Step
 from kontext_agent.attribution.mcp import server_of
 from kontext_agent.names import tidy
 from kontext_agent.tokens import Counter
@@ -34,7 +34,7 @@ class State(Struct, omit_defaults=True):
     compacted: bool = False
     inherited: bool = False
     last: str = ""
-    # A request with an unknown prompt, whose entrants pass on to the next.
+    # A request whose context has an unknown size. Its entrants pass on to the next.
     unsized: Step | None = None
 
 
@@ -95,6 +95,8 @@ class Gauge:
                 state.inherited = True
                 if self.steps and self.steps[-1].id == state.last:
                     self.steps[-1].inherited = True
+            case contents.SeveralPasses() if self.steps and self.steps[-1].id == state.last:
+                state.unsized = self.steps.pop()
 
     def _note_result(self, call_id: str, weight: int) -> None:
         """A script's result is split among the tools that ran inside it, by their outputs."""
@@ -154,5 +156,6 @@ class Gauge:
         if "user" in state.said:
             entrants.append(Entrant("user", "", request.id, state.said["user"]))
         if "instructions" in state.said:
-            entrants.append(Entrant("instructions", "", request.id, state.said["instructions"]))
+            name = ADDED_LATER if state.last else ""
+            entrants.append(Entrant("instructions", name, request.id, state.said["instructions"]))
         return entrants

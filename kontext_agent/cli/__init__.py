@@ -19,7 +19,7 @@ COMMANDS = {
     "why": "why",
     "requests": "requests",
     "dashboard": "dashboard",
-    "import": "history",
+    "import": "importing",
     "status": "status",
     "doctor": "doctor",
     "run": "daemon",

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from kontext_agent.cli import output
-from kontext_agent.cli.history import import_and_say
+from kontext_agent.cli.importing import import_and_say
 from kontext_agent.cli.report import print_report
 from kontext_agent.endpoint.lock import stop_daemon
 from kontext_agent.errors import KontextError

@@ -10,7 +10,7 @@ from kontext_agent.cli.options import json_option, selection_options
 from kontext_agent.cli.report import describe_range, print_checklist
 from kontext_agent.endpoint import workers
 from kontext_agent.endpoint.weigher import weigh_outstanding
-from kontext_agent.figures import compact, dollars
+from kontext_agent.figures import compact, dollars, plural
 from kontext_agent.folders import Folders
 from kontext_agent.ledger import reports
 from kontext_agent.ledger.schema import open_if_present
@@ -27,11 +27,19 @@ def why(as_json: bool, **options: Any) -> None:
     with output.progress_bar("Counting tokens") as progress:
         weigh_outstanding(folders, workers.cores(), progress)
     with open_if_present(folders.ledger) as db:
-        explanation = reports.why(db, selection)
+        explanation, totals = reports.why(db, selection), reports.report(db, selection).total
     if as_json:
         output.print_json(explanation.as_json())
-    else:
-        print_explanation(explanation, describe_range(options))
+        return
+    print_explanation(explanation, describe_range(options))
+    if not totals.requests:
+        print_checklist()
+    elif totals.unpriced:
+        click.echo("\n" * bool(explanation.total), nl=False)
+        unpriced = plural(totals.unpriced, "request")
+        output.paragraph(
+            f"Unpriced, so not explained: {unpriced}. `kontext-agent report` says why."
+        )
 
 
 def print_explanation(explanation: Explanation, period: str = "all time") -> None:
@@ -41,8 +49,6 @@ def print_explanation(explanation: Explanation, period: str = "all time") -> Non
     if explanation.total:
         _print_sources(explanation)
         _print_findings(explanation)
-    else:
-        print_checklist()
 
 
 def _print_sources(explanation: Explanation) -> None:

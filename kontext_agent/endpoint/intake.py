@@ -67,7 +67,10 @@ class Intake:
         try:
             step = tail.advance(transcript.path, cursor, partial(_reader, transcript), budget)
             reader = step.consumer
-            requests = self._placed(list(reader.requests.values()), transcript, reader.state.cwd)
+            if self._is_excluded(transcript, reader.state.cwd):
+                # No cursor is kept, since a reader's state holds the names of tools and models.
+                return Reading(transcript, signature=step.signature, restarted=True)
+            requests = self._placed(list(reader.requests.values()), transcript)
         except (FileNotFoundError, NotADirectoryError):
             return Reading(transcript, problem=MISSING)
         except OSError as error:
@@ -112,11 +115,11 @@ class Intake:
             transcripts.move(self.db, transcript.path, path)
         return Transcript(path, transcript.agent, transcript.subagent_type)
 
-    def _placed(self, requests: list[Request], transcript: Transcript, cwd: str) -> list[Request]:
-        """Leave out what the settings bar, and name a subagent that its own lines do not."""
-        excluded = self._settings.exclude
-        if any(projects.is_excluded(place, excluded) for place in (cwd, transcript.path)):
-            return []
+    def _is_excluded(self, transcript: Transcript, cwd: str) -> bool:
+        return any(projects.is_excluded(p, self._settings.exclude) for p in (cwd, transcript.path))
+
+    def _placed(self, requests: list[Request], transcript: Transcript) -> list[Request]:
+        """Leave out what is too early, and name a subagent that its own lines do not."""
         if since := self._settings.since:
             start = clock.milliseconds(datetime(since.year, since.month, since.day))
             requests = [r for r in requests if r.timestamp >= start]

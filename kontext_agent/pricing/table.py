@@ -43,8 +43,7 @@ class PriceTable:
         self._history = lru_cache(maxsize=1024)(self._find_history)
         self.models: dict[str, list[tuple[Period, Price]]] = {}
         for catalogue in filter(None, (shipped, own)):
-            for written, periods in catalogue.models.items():
-                name = self.aliases.get(written, written)
+            for name, periods in catalogue.models.items():
                 start = min(period.since for period in periods)
                 earlier = [entry for entry in self.models.get(name, []) if entry[0].since < start]
                 self.models[name] = earlier + [
@@ -68,9 +67,10 @@ class PriceTable:
         return None
 
     def _find_history(self, model: str) -> list[tuple[int, Price]]:
-        """Newest first. A user's rate for a name as written comes before the base name's."""
-        names = (n.lower() if n.lower() in self._own else n for n in (model, base_name(model)))
-        found = (e for n in names for e in reversed(self.models.get(self.aliases.get(n, n), ())))
+        """Newest first, for the name as written, then its base name, then what that stands for."""
+        names = [n.lower() if n.lower() in self._own else n for n in (model, base_name(model))]
+        names.append(self.aliases.get(names[-1], ""))
+        found = (entry for name in names for entry in reversed(self.models.get(name, ())))
         return [(period.since, price) for period, price in found]
 
 

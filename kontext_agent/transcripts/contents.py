@@ -44,7 +44,11 @@ class Inherited(Struct):
     """The context holds history that this transcript does not show."""
 
 
-Content = Said | Result | InnerResult | Definitions | Compacted | Inherited
+class SeveralPasses(Struct):
+    """The server ran a tool and prompted the model again, so the counts overstate the context."""
+
+
+Content = Said | Result | InnerResult | Definitions | Compacted | Inherited | SeveralPasses
 
 _MEDIA = ("image", "input_image", "document", "input_file")
 

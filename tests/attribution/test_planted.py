@@ -1,5 +1,7 @@
 """Sessions whose answers were worked out on paper, in pico-dollars."""
 
+from collections import Counter
+
 import pytest
 
 from kontext_agent import tokens
@@ -16,7 +18,10 @@ def carried(size, later_requests):
 
 
 def sources(explanation):
-    return {s.name if s.kind == "tool" else s.kind: s.cost for s in explanation.sources}
+    found = Counter()
+    for source in explanation.sources:
+        found[source.name if source.kind == "tool" else source.kind] += source.cost
+    return dict(found)
 
 
 def findings(explanation):
@@ -62,6 +67,34 @@ def test_a_charge_stops_at_compaction(why):
     session.prompt()
     work(session, 30).respond()
     assert sources(why(session))["Read"] == carried(50_000, 10)
+
+
+def test_a_skill_ends_at_compaction_and_the_preamble_does_not(why):
+    session = started()
+    work(session, 1).respond()
+    session.prompt(" word" * 8_000, tokens=8_000)
+    session.lines[-1]["isMeta"] = True
+    work(session, 3).respond()
+    session.compact(summary=2_000)
+    work(session, 30).respond()
+    [skill] = [s for s in why(session).sources if s.name == "Skills and reminders"]
+    assert skill.cost == carried(8_000, 3)
+
+
+def test_a_response_in_several_passes_is_not_taken_for_growth(why):
+    session = started()
+    session.use("Read", 9_000)
+    work(session, 1)
+    [call] = session.respond("Bash")
+    for line in session.lines[-2:]:
+        usage = line["message"]["usage"]
+        usage["cache_read_input_tokens"] *= 2
+        usage["iterations"] = [{"type": t} for t in ("message", "advisor_message", "message")]
+    session.result(call, 200)
+    work(session, 10).respond()
+    explanation = why(session)
+    assert explanation.findings == []
+    assert sources(explanation)["Read"] == carried(9_000, 11)  # less that response, unattributed
 
 
 def test_a_clean_session_has_no_findings(why):

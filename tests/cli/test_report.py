@@ -66,6 +66,13 @@ def test_the_notes_under_the_table(machine):
     assert "1 chat request ($0.0017) and 1 compaction request ($0.0017)" in text
 
 
+def test_why_says_what_it_cannot_explain(machine):
+    holding(machine, request(model="mystery"))
+    text = machine.run("why")
+    assert "not explained: 1 request" in text
+    assert "No requests" not in text
+
+
 def test_days_are_local_unless_a_zone_is_given(machine):
     holding(machine, request(timestamp=NOON + 11 * clock.HOUR))
 

@@ -54,6 +54,14 @@ def test_a_rate_for_one_region_leaves_the_others_alone(load):
     assert table.price("us.anthropic.claude-opus-5-5", NOON).rates.input == 4_000_000
 
 
+def test_a_rate_for_an_alias_leaves_the_model_that_it_stands_for_alone(load):
+    table = load(OWN.replace("house-model", "gpt-5.1-codex-max"))
+    assert table.price("gpt-5.1-codex-max", NOON).rates.input == 1_250_000
+    assert table.price("gpt-5.1-codex-max", NOON).version != PRICES.version
+    assert table.price("gpt-5.1-codex-max", 0) == table.price("gpt-5.1", NOON)
+    assert table.price("gpt-5.1-codex", NOON) == PRICES.price("gpt-5.1", NOON)
+
+
 def test_a_models_name_may_be_typed_in_any_letter_case(load):
     table = load(OWN.replace("house-model", "House-Model"))
     assert table.price("house-model", NOON) == table.price("HOUSE-model", NOON) is not None

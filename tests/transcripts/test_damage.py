@@ -65,11 +65,18 @@ def test_a_record_quoted_inside_a_torn_one_is_not_counted(session):
     assert damaged(session, quote)[0] == {}
 
 
-def test_the_request_after_a_lost_result_still_reads_it(session):
+@pytest.mark.parametrize("then_a_prompt", [False, True])
+def test_the_request_after_a_lost_result_still_reads_it(session, then_a_prompt):
+    if then_a_prompt:
+        session.use("Skill", tokens=5)
+        session.prompt()
+        session.respond()
+
     def tear_results(lines):
         return [line[:60] if b" word" in line else line for line in lines]
 
-    assert damaged(session, tear_results) == (clean(session), {"malformed": 3})
+    whole, _ = damaged(session, list)
+    assert damaged(session, tear_results) == (whole, {"malformed": 3 + then_a_prompt})
 
 
 @pytest.mark.parametrize(

@@ -91,6 +91,33 @@ def test_a_gateways_id_is_not_trusted_and_the_derived_one_survives_a_rewrite():
     assert [request.id for request in requests_of(sessions[0])] == ids[:2]
 
 
+def behind_a_gateway():
+    """Two requests, of which the first has two lines, all under one short id."""
+    session = ClaudeCodeSession()
+    session.prompt()
+    session.use("Bash", 5)
+    session.respond()
+    responses = [line["message"] for line in session.lines if line["type"] == "assistant"]
+    for message in responses:
+        message["id"] = "msg_1"
+    return session, responses
+
+
+def test_a_gateways_counts_may_come_only_on_the_last_line():
+    session, responses = behind_a_gateway()
+    responses[0]["usage"] = {"input_tokens": 0, "output_tokens": 0}
+    assert [(r.kind, r.prompt) for r in requests_of(session)] == [
+        ("tool", 10_020),
+        ("tool", 10_125),
+    ]
+
+
+def test_a_gateways_answer_with_the_same_counts_is_a_new_request():
+    session, responses = behind_a_gateway()
+    responses[2]["usage"] = responses[0]["usage"]
+    assert [(len(r.calls), len(r.reads)) for r in requests_of(session)] == [(1, 0), (0, 1)]
+
+
 @pytest.mark.parametrize("name", ["compact_auto_local", "compact_manual_remote"])
 def test_codex_compaction_is_a_kind_of_its_own(name):
     assert [r.kind for r in in_case(f"codex-0.177.3-{name}")].count("compaction") == 1

@@ -45,7 +45,7 @@ class Chain(Struct, omit_defaults=True):
             return ""
         response = self.lines.get(parent)
         if response is None:
-            return self.newest if self.gap else self.turns.get(parent, "")
+            return self.turns.get(parent, self.newest if self.gap else "")
         return response
 
     def place(self, uuid: str | None, response: str) -> None:
@@ -53,13 +53,11 @@ class Chain(Struct, omit_defaults=True):
             self.lines[uuid] = response
 
     def begin_turn(self, parent: str | None) -> str:
-        if parent is None:
-            return ""
-        if parent not in self.lines:
-            return self.turns.get(parent, "")
-        self.turns[parent] = self.lines[parent]
-        _drop_oldest(self.turns, MAX_TURNS)
-        return self.lines[parent]
+        response = self.above(parent)
+        if parent is not None and parent in self.lines:
+            self.turns[parent] = response
+            _drop_oldest(self.turns, MAX_TURNS)
+        return response
 
     def call(self, response: str, link: Link) -> None:
         unread = self.unread.get(response)

@@ -10,6 +10,7 @@ from kontext_agent.transcripts.contents import (
     Inherited,
     Result,
     Said,
+    SeveralPasses,
     dig,
     name_at,
     objects,
@@ -25,6 +26,8 @@ def contents(line: dict[str, Any]) -> Iterator[Content]:
         case "assistant":
             if not line.get("parentUuid"):
                 yield Inherited()
+            if _has_several_passes(dig(line, "message", "usage")):
+                yield SeveralPasses()
             blocks = [b.get("thinking") or b.get("input") or b for b in objects(content)]
             yield Said("output", text_of(blocks))
         case "attachment" if rendered := line.get("rendered"):
@@ -38,6 +41,13 @@ def contents(line: dict[str, Any]) -> Iterator[Content]:
         case "api-request-shape" if tools := dig(line, "shape", "tools"):
             loaded = (tool for tool in objects(tools) if not tool.get("defer_loading"))
             yield Definitions({name_at(tool, "name"): text_of(tool) for tool in loaded})
+
+
+def _has_several_passes(usage: Any) -> bool:
+    kinds = [entry.get("type") for entry in objects(dig(usage, "iterations"))]
+    if "advisor_message" in kinds and kinds.count("message") > 1:
+        return True
+    return any(dig(usage, "server_tool_use", f"web_{t}_requests") for t in ("search", "fetch"))
 
 
 def _user(content: Any, source: Any) -> Iterator[Content]:

@@ -5,7 +5,7 @@ A response is written as one line for each content block, and each line repeats 
 
 import msgspec
 from msgspec import field
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from kontext_agent.names import tidy
 from kontext_agent.transcripts.claude_code import counts
@@ -210,15 +210,19 @@ class ClaudeCodeReader(Reader[Line, State]):
         for reference in (line.request_ref, line.request_id):
             if reference and len(reference) >= TRUSTED_ID_LENGTH:
                 return derived_id(message.id, reference)
-        # Lines of one response agree on the size of the prompt, which grows between responses.
-        state = self.state
-        tokens = counts.tokens_of(counts.usage_of(message))[0]
-        prompt = (tokens.input, tokens.cache_read, tokens.cache_write)
-        likeness = derived_id(message.id, line.request_id, line.agent_id, prompt)
-        if state.current and likeness == state.current_likeness:
-            # With no counts to go by, a result between two lines has to mean a new response.
-            answered = tokens.input is None and self._chain.results(state.current.id)
-            if not answered:
-                return state.current.id
+        state, likeness = self.state, derived_id(message.id, line.request_id, line.agent_id)
+        current = state.current if likeness == state.current_likeness else None
+        if current and self._is_more_of(current, message):
+            return current.id
         state.current_likeness = likeness
         return derived_id(message.id, line.uuid or line.session_id, line.timestamp)
+
+    def _is_more_of(self, current: Request, message: Message) -> bool:
+        """Lines of one response agree on the prompt, and only more calls can follow a result."""
+        answered = bool(self._chain.results(current.id))
+        old, new = current.tokens, counts.tokens_of(counts.usage_of(message))[0]
+        if old.input is None or new.input is None:
+            return not answered
+        blocks = message.content if isinstance(message.content, list) else []
+        is_call = any(block.type in _CALLS for block in blocks)
+        return astuple(old)[:3] == astuple(new)[:3] and (is_call or not answered)

@@ -8,6 +8,15 @@ An *attempt* runs from the model's first item to its usage. Versions differ in w
     0.47          token_count, items and outputs
 
 One file can mix them, so the reader goes by the lines and never by the version.
+
+    On                    The reader
+    a model's item        begins an `attempt`, which takes the `unread` outputs, or adds to it
+    an output             notes it as `unread`; the next model's item begins another attempt
+    usage                 turns the attempt into a request, which is `held` if it has neither a
+                          call nor a reply, since it may be compaction
+    usage, no attempt     also keeps the request `open` for the items that follow (0.47)
+    `compacted`           marks what is held as compaction; any other step releases it as it is
+    an end with no usage  counts the attempt with unknown counts, and leaves its outputs unread
 """
 
 import msgspec
@@ -15,7 +24,14 @@ from msgspec import Struct, field
 from msgspec.structs import astuple, replace
 
 from kontext_agent.names import tidy
-from kontext_agent.transcripts.codex.records import Info, Line, Payload, RunningTotal, tool_name
+from kontext_agent.transcripts.codex.records import (
+    Info,
+    Line,
+    Payload,
+    RunningTotal,
+    Usage,
+    tool_name,
+)
 from kontext_agent.transcripts.codex.thread import COPY_PAUSE, Thread
 from kontext_agent.transcripts.fields import (
     TIERS,
@@ -59,7 +75,7 @@ class State(ReaderState):
     due: dict[str, Link] = {}  # those with no output yet
     unread: dict[str, Link] = {}  # those with an output that no request with usage has read
     running_total: RunningTotal | None = None
-    # The next token_count only repeats a token_usage_record.
+    # Until the next attempt, a token_count only repeats a token_usage_record.
     recorded: bool = False
     # Where the user's messages are announced as events, real replies are too; summaries are not.
     announces: bool = False
@@ -140,6 +156,8 @@ class CodexReader(Reader[Line, State]):
                 self.state.calls[call.id] = self.state.due[call.id] = call
         elif item.role == "user":
             self._release()
+        elif kind == "agent_message":  # a subagent's task, which comes in place of a user's message
+            self.state.announces = True
 
     def _take_model_item(self, line: Line, call: Link | None) -> None:
         state, attempt = self.state, self.state.attempt
@@ -161,11 +179,19 @@ class CodexReader(Reader[Line, State]):
         state = self.state
         if state.attempt or state.held:
             self._end_attempt()
-        attempt = state.attempt = Attempt(line.timestamp[:64], tuple(state.unread.values()))
+        attempt = state.attempt = Attempt(line.timestamp[:64], self._take_unread())
         state.recorded, state.due = False, {}
         if len(state.calls) > 2 * _REMEMBERED_CALLS:
             state.calls = dict(list(state.calls.items())[-_REMEMBERED_CALLS:])
         return attempt
+
+    def _take_unread(self) -> tuple[Link, ...]:
+        unread, self.state.unread = self.state.unread, {}
+        return tuple(unread.values())
+
+    def _leave_unread(self, attempt: Attempt) -> None:
+        for link in attempt.reads[: MAX_LINKS - len(self.state.unread)]:
+            self.state.unread.setdefault(link.id, link)
 
     def _take_output(self, call_id: str) -> None:
         state = self.state
@@ -201,11 +227,12 @@ class CodexReader(Reader[Line, State]):
 
     def _take_record(self, line: Line, record: Payload) -> None:
         state = self.state
-        tokens = record.usage.tokens() if record.usage else Tokens()
-        request_id = record.response_id or ""
+        usage, request_id = record.usage or Usage(), record.response_id or ""
         if len(request_id) < TRUSTED_ID_LENGTH:
-            request_id = derived_id(state.thread.id, line.timestamp, request_id, *astuple(tokens))
-        self._finish(line, tidy(request_id), tokens, tidy_label(record.model) or state.model)
+            facts = (line.timestamp, request_id, *usage.fingerprint())
+            request_id = derived_id(state.thread.id, *facts)
+        model = tidy_label(record.model) or state.model
+        self._finish(line, tidy(request_id), usage.tokens(), model)
         state.recorded = True
 
     def _take_token_count(self, line: Line, info: Info | None) -> None:
@@ -213,15 +240,14 @@ class CodexReader(Reader[Line, State]):
         total, last = (info.total_token_usage, info.last_token_usage) if info else (None, None)
         state.running_total = total or before
         if state.recorded:
-            state.recorded = False
-        elif (total and total == before) or not (
-            last and (last.input_tokens or last.output_tokens)
-        ):
+            return
+        is_repeat = total == before if total and before else state.thread.continues
+        if is_repeat or not (last and (last.input_tokens or last.output_tokens)):
             self._end_attempt(at_token_count=True)
         elif state.attempt or before or not state.thread.forked:  # else a fork's inherited total
-            usage_first, tokens = state.attempt is None, last.tokens()
-            facts = (line.timestamp, *(astuple(total) if total else ()), *astuple(tokens))
-            self._finish(line, derived_id(state.thread.id, *facts), tokens, state.model)
+            usage_first = state.attempt is None
+            facts = (line.timestamp, *(astuple(total) if total else ()), *last.fingerprint())
+            self._finish(line, derived_id(state.thread.id, *facts), last.tokens(), state.model)
             state.open = state.held if usage_first else None
 
     def _finish(self, line: Line, request_id: str, tokens: Tokens, model: str) -> None:
@@ -229,13 +255,12 @@ class CodexReader(Reader[Line, State]):
         state = self.state
         if state.held or state.open:
             self._release()
-        attempt = state.attempt or Attempt("", tuple(state.unread.values()))
+        attempt = state.attempt or Attempt("", self._take_unread())
         is_reply = state.attempt and (state.reply_announced or not state.announces)
         request = self._request(request_id, line.timestamp, attempt, tokens, model)
         state.attempt, state.reply_announced = None, False
-        if not attempt.compacts:
-            for link in attempt.reads:
-                state.unread.pop(link.id, None)
+        if attempt.compacts:
+            self._leave_unread(attempt)
         if attempt.calls or attempt.compacts or is_reply:
             self._publish(request)
         else:
@@ -247,8 +272,11 @@ class CodexReader(Reader[Line, State]):
         attempt, state.attempt, state.open = state.attempt, None, None
         if not at_token_count:  # one may come between a compaction's usage and `compacted`
             self._release()
+        if attempt is None:
+            return
+        self._leave_unread(attempt)
         # A bare message that no token_count follows was written by the client, not the model.
-        if attempt and (attempt.calls or attempt.reads or at_token_count):
+        if attempt.calls or attempt.reads or at_token_count:
             first_call = attempt.calls[0].id if attempt.calls else ""
             request_id = derived_id(state.thread.id, attempt.started, first_call)
             self._publish(

@@ -16,6 +16,10 @@ class Usage(Struct, gc=False):
     cache_write_input_tokens: Count | UnsetType | None = UNSET
     output_tokens: Count | None = None
 
+    def fingerprint(self) -> tuple[int | None, ...]:
+        """Without the cache write, which migrating a rollout makes up where there was none."""
+        return self.input_tokens, self.cached_input_tokens, self.output_tokens
+
     def tokens(self) -> Tokens:
         """Codex's input includes both kinds of cached token, so they are taken out."""
         prompt, read = self.input_tokens, self.cached_input_tokens
@@ -71,6 +75,7 @@ class Payload(Struct, gc=False):
     source: Any = None
     parent_thread_id: Label | None = None
     forked_from_id: Label | None = None
+    history_base: Any = None
 
 
 class Metadata(Struct, gc=False):

@@ -25,6 +25,8 @@ class Thread(Struct, omit_defaults=True):
     # The lines being read are copies of the parent's.
     inheriting: bool = False
     has_turn_ids: bool = False
+    # It goes on from another file, so its first token_count may be that file's last.
+    continues: bool = False
 
     @classmethod
     def of(cls, meta: Payload) -> Self:
@@ -36,7 +38,7 @@ class Thread(Struct, omit_defaults=True):
         forked = bool(meta.forked_from_id)
         kind = _subagent_type(subagent) if subagent or parent else ""
         thread = cls(tidy(own_id), tidy(session), kind, forked or bool(spawn))
-        thread.inheriting = forked
+        thread.inheriting, thread.continues = forked, bool(meta.history_base)
         return thread
 
     def owns_turn(self, turn_id: str | None) -> bool | None:
