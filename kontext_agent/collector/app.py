@@ -2,6 +2,7 @@
 
 import signal
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -34,6 +35,8 @@ def serve(app: ASGIApp, host: str, port: int, on_listening: Callable[[int], None
     except OSError as error:
         raise KontextError(f"Cannot listen on {host} port {port}: {error.strerror}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # The thread that holds the ledger's lock would wait 5 ms for its turn after every query.
+    sys.setswitchinterval(0.0002)
     config = uvicorn.Config(
         app,
         log_level="warning",

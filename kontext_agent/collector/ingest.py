@@ -1,6 +1,7 @@
 """From a batch's bytes to the ledger. A bad batch is refused, and a bad record rejected alone."""
 
 import zlib
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
@@ -12,7 +13,7 @@ from kontext_agent.collector.access import Grant
 from kontext_agent.collector.web import Refused
 from kontext_agent.ledger import fleet, writes
 from kontext_agent.ledger.database import Database
-from kontext_agent.ledger.facts import LEDGER_ID
+from kontext_agent.ledger.facts import LAST_REVISION, LEDGER_ID
 from kontext_agent.ledger.schema import transaction
 from kontext_agent.names import printable, tidy
 from kontext_agent.pricing.table import PriceTable
@@ -67,11 +68,15 @@ def decode(body: bytes, encoding: str) -> Decoded:
 
 def store(db: Database, decoded: Decoded, grant: Grant, prices: PriceTable) -> batch.Receipt:
     sender = replace(decoded.sender, person=grant.person or decoded.sender.person)
-    # Ids are random, so their index is often on the disk. Fetch it before holding up other writers.
+    plan = partial(writes.merged, db, decoded.requests, prices, sender.person, bool(grant.person))
     among, ids = db.among("id", [request.id for request in decoded.requests])
-    db.query(f"SELECT COUNT(*) FROM requests WHERE {among}", [ids])
+    # Writers take turns, so the arithmetic is done first. It is rarely out of date by our turn.
+    seen = LAST_REVISION.get(db)
+    change = plan()
     with transaction(db):
-        writes.record(db, decoded.requests, prices, sender.person, vouched=bool(grant.person))
+        if db.value(f"SELECT COUNT(*) FROM requests WHERE revision > ? AND {among}", [seen, ids]):
+            change = plan()
+        change.write(db)
         fleet.note_heartbeat(db, sender)
         return batch.Receipt(LEDGER_ID.get(db), len(decoded.requests), decoded.rejected)
 

@@ -31,10 +31,13 @@ class Rollup(NamedTuple):
     measures: tuple[str, ...]
     sum: Callable[[Iterable[Entry]], Sums]
 
-    def update(self, db: Database, removed: Iterable[Entry], added: Iterable[Entry]) -> None:
+    def difference(self, removed: Iterable[Entry], added: Iterable[Entry]) -> Sums:
         changes = self.sum(added)
         for key, values in self.sum(removed).items():
             accumulate(changes, key, tuple(map(neg, values)))
+        return changes
+
+    def add(self, db: Database, changes: Sums) -> None:
         rows = [(*key, *n[:-1], *divmod(n[-1], MICRO)) for key, n in changes.items() if any(n)]
         if not rows:
             return

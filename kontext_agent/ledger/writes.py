@@ -12,6 +12,27 @@ from kontext_agent.pricing.table import PriceTable
 from kontext_agent.usage import Request, merge
 
 
+class Swap:
+    """Entries to take out and to put in, with their effect on the sums, not yet written."""
+
+    def __init__(self, before: Sequence[Entry], after: list[Entry]) -> None:
+        self.before, self.after = before, after
+        self._sums = [(rollup, rollup.difference(before, after)) for rollup in (TOTALS, CHARGES)]
+
+    def write(self, db: Database) -> None:
+        if self.before:
+            revisions = [(old.revision,) for old in self.before]
+            db.run_many("DELETE FROM requests WHERE revision = ?", revisions)
+        if self.after:
+            last = LAST_REVISION.get(db)
+            for revision, entry in enumerate(self.after, last + 1):
+                entry.revision = revision
+            LAST_REVISION.set(db, last + len(self.after))
+            entries.insert(db, self.after)
+        for rollup, changes in self._sums:
+            rollup.add(db, changes)
+
+
 def record(
     db: Database,
     sightings: Iterable[Request],
@@ -20,12 +41,21 @@ def record(
     vouched: bool = False,
 ) -> list[Entry]:
     """Merge sightings into the ledger and price them. Returns the entries that changed."""
+    change = merged(db, sightings, prices, person, vouched)
+    change.write(db)
+    return change.after
+
+
+def merged(
+    db: Database, sightings: Iterable[Request], prices: PriceTable, person: str, vouched: bool
+) -> Swap:
+    """What `record` would do. It holds for as long as none of these requests changes."""
     requests: dict[str, Request] = {}
     for sighting in sightings:
         seen = requests.get(sighting.id)
         requests[sighting.id] = merge(seen, sighting) if seen else sighting
     if not requests:
-        return []
+        return Swap([], [])
     for request_id in _pruned(db, list(requests)):
         del requests[request_id]
 
@@ -45,8 +75,7 @@ def record(
                 price = None
         price = price or prices.price(request.model, request.timestamp)
         after.append(Entry(request, person, vouched, price, total_cost(request, price)))
-    swap(db, before, after)
-    return after
+    return Swap(before, after)
 
 
 def fill_prices(db: Database, prices: PriceTable, after: int, limit: int) -> tuple[int, int]:
@@ -71,18 +100,9 @@ def adopt_person(db: Database, person: str) -> None:
             db.query(f"UPDATE {table} SET person = ?", [person])
 
 
-def swap(db: Database, before: Sequence[Entry], after: Sequence[Entry]) -> None:
+def swap(db: Database, before: Sequence[Entry], after: list[Entry]) -> None:
     """Take entries out and put entries in, under new revisions, keeping the sums in step."""
-    if before:
-        db.run_many("DELETE FROM requests WHERE revision = ?", [(old.revision,) for old in before])
-    if after:
-        last = LAST_REVISION.get(db)
-        for revision, entry in enumerate(after, last + 1):
-            entry.revision = revision
-        LAST_REVISION.set(db, last + len(after))
-        entries.insert(db, after)
-    TOTALS.update(db, before, after)
-    CHARGES.update(db, before, after)
+    Swap(before, after).write(db)
 
 
 def _pruned(db: Database, ids: list[str]) -> list[str]:

@@ -14,9 +14,10 @@ from hypothesis import strategies as st
 from kontext_agent import batch
 from kontext_agent.collector import ingest, web
 from kontext_agent.ledger import fleet
+from kontext_agent.ledger.schema import transaction
 from kontext_agent.usage import MAX_LINKS, Link
 from tests.collector.helpers import bearer, body
-from tests.support.requests import NOON, request
+from tests.support.requests import NOON, record, request
 
 ROOT = Path(__file__).parents[2]
 # What the first release sends. Never edit it: every later collector must take it.
@@ -53,6 +54,22 @@ def test_counts_that_come_later_fill_a_request_in(each_site):
     each_site.send(request(tokens=(10, 1_000, 100, None)))
     total = each_site.report()["total"]
     assert (total["requests"], total["cost_usd"], total["incomplete_requests"]) == (1, "0.00174", 0)
+
+
+def test_a_batch_that_is_overtaken_is_worked_out_again(each_site, db, monkeypatch):
+    def overtaken(own):
+        record(db, request("a", (20, 1_000, 100, 50)), person="dev-01")
+        record(db, request("b"), person="dev-02")
+        return transaction(own)
+
+    each_site.send(request("a", (10, 1_000, 100, None)))
+    monkeypatch.setattr(ingest, "transaction", overtaken)
+    each_site.send(request("a", (10, 1_000, 100, 60)), request("b", (10, 1_000, 100, 999)))
+    groups = each_site.report(by="person")["groups"]
+    assert [(g["person"], g["requests"], g["cost_usd"]) for g in groups] == [
+        ("dev-01", 1, "0.00198"),
+        ("dev-02", 1, "0.00174"),
+    ]
 
 
 def test_the_first_releases_batch_is_still_taken(each_site):
