@@ -1,6 +1,6 @@
 """Kill the daemon and the collector again and again during live writes, then count.
 
-    python -m tests.soak.soak [--kills 200] [--calm-minutes 5]
+    python -m tests.soak.soak [--kills 200] [--calm-minutes 15]
 
 Outside CI, on Linux. Everything is a real process in a temporary home. After the kills, the writes
 go on undisturbed for a while, since only a process that lives can show a leak.
@@ -25,7 +25,7 @@ from tests.support.processes import Collector, Machine, eventually
 WRITERS = 4
 REQUESTS_PER_SECOND = 10  # for each writer
 REQUESTS_PER_SESSION = 150
-MAX_GROWTH_MB = 3
+MAX_GROWTH_MB = 1
 
 
 class Writer(threading.Thread):
@@ -83,14 +83,17 @@ class Soak:
                 self.kills["collector"] += 1
 
     def watch_memory(self, minutes):
-        """Each process's median in the second fifth of the time, and in the last."""
+        """Each process's median in each fifth of the time. Its caches fill in the first ones."""
         samples = {"daemon": [], "collector": []}
         for _ in range(round(minutes * 60)):
             time.sleep(1)
             samples["daemon"].append(resident_mb(self.daemon.pid))
             samples["collector"].append(resident_mb(self.collector.process.pid))
         fifth = len(samples["daemon"]) // 5
-        return {n: (median(s[fifth : 2 * fifth]), median(s[-fifth:])) for n, s in samples.items()}
+        return {
+            name: [median(sizes[n * fifth : (n + 1) * fifth]) for n in range(5)]
+            for name, sizes in samples.items()
+        }
 
 
 def resident_mb(pid):
@@ -111,7 +114,7 @@ def compare(name, ledger, written):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--kills", type=int, default=200, help="of each process, at least")
-    parser.add_argument("--calm-minutes", type=float, default=5)
+    parser.add_argument("--calm-minutes", type=float, default=15)
     options, stopping = parser.parse_args(), threading.Event()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="soak-")))
@@ -138,9 +141,9 @@ def main():
         compare("laptop", machine.folders.ledger, written)
         compare("collector", collector.folders.collector_ledger, written)
         assert machine.total() == collector.total(), "the two reports differ"
-    for name, (early, late) in memory.items():
-        print(f"{name}'s memory: {early:.1f} MB early in the calm, {late:.1f} MB at its end")
-    return any(late - early > MAX_GROWTH_MB for early, late in memory.values())
+    for name, fifths in memory.items():
+        print(f"{name}'s MB in each fifth of the calm:", *(f"{size:.1f}" for size in fifths))
+    return any(fifths[-1] - fifths[2] > MAX_GROWTH_MB for fifths in memory.values())
 
 
 if __name__ == "__main__":
