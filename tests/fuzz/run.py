@@ -1,6 +1,6 @@
 """Coverage-guided fuzzing, outside CI. It needs atheris, which is no dependency of the project.
 
-    uv pip install atheris
+    python -m pip install atheris
     python -m tests.fuzz.run claude-code|codex|hook|batch [SECONDS]
 
 An input that breaks a promise in targets.py is saved in findings/, where test_findings.py replays
