@@ -13,7 +13,7 @@ from kontext_agent.usage import Request, merge
 
 
 class Swap:
-    """Entries to take out and to put in, with their effect on the sums, not yet written."""
+    """Entries to take out, entries to put in under new revisions, and the effect on the sums."""
 
     def __init__(self, before: Sequence[Entry], after: list[Entry]) -> None:
         self.before, self.after = before, after
@@ -88,7 +88,7 @@ def fill_prices(db: Database, prices: PriceTable, after: int, limit: int) -> tup
         if (cost := total_cost(old.request, price)) is not None:
             before.append(old)
             filled.append(Entry(old.request, old.person, old.vouched, price, cost))
-    swap(db, before, filled)
+    Swap(before, filled).write(db)
     return len(filled), unpriced[-1].revision if len(unpriced) == limit else 0
 
 
@@ -98,11 +98,6 @@ def adopt_person(db: Database, person: str) -> None:
         PERSON.set(db, person)
         for table in ("requests", TOTALS.table, CHARGES.table):
             db.query(f"UPDATE {table} SET person = ?", [person])
-
-
-def swap(db: Database, before: Sequence[Entry], after: list[Entry]) -> None:
-    """Take entries out and put entries in, under new revisions, keeping the sums in step."""
-    Swap(before, after).write(db)
 
 
 def _pruned(db: Database, ids: list[str]) -> list[str]:

@@ -9,8 +9,10 @@ import random
 import shutil
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import quantiles
+from tempfile import TemporaryDirectory
 
 from kontext_agent.demo.sessions import ClaudeCodeSession
 from kontext_agent.ledger import reports
@@ -26,6 +28,7 @@ from tests.benchmarks.measures import (
 from tests.support.history import History, figures, write_history
 from tests.support.processes import BIN, Collector, Machine, eventually
 
+LAUNCHER = Path(__file__).parents[2] / "packaging/bin/kontext-agent-hook"
 MB = 10**6
 REQUESTS_PER_MB = 87
 IDLE_SECONDS = 180
@@ -133,17 +136,30 @@ def scaling(options):
 
 
 def hook(options):
-    with Home(options.folder, write_history, 1) as home:
+    with TemporaryDirectory() as folder, Machine(Path(folder)) as home:
         home.start_daemon()
-        event = json.dumps({"transcript_path": str(home.transcripts()[0])}).encode()
-        command = [BIN / "kontext-agent-hook", "claude-code"]
-        cpu = alternating(
-            200,
-            hook=lambda: wall_and_cpu(command, home.env, event)[1],
-            python=lambda: wall_and_cpu([sys.executable, "-c", ""], home.env)[1],
-        )
-    ratio = cpu["hook"] / cpu["python"]
-    row("The hook's CPU time", f'{cpu["hook"] * 1000:.1f} ms: {ratio:.2f} × `python -c ""`')
+        event = json.dumps({"transcript_path": str(ClaudeCodeSession().write(home.home))}).encode()
+        installed = shutil.copy(LAUNCHER, BIN / "launcher-under-benchmark")
+        commands = {
+            "as the installer puts it": [
+                "sh",
+                "-c",
+                f"{installed} claude-code 2>/dev/null || true",
+            ],
+            "as pip puts it": [BIN / "kontext-agent-hook", "claude-code"],
+            "python": [sys.executable, "-c", ""],
+        }
+        runs = {name: partial(_cpu, command, home.env, event) for name, command in commands.items()}
+        cpu = alternating(200, **runs)
+        os.unlink(installed)
+    python = cpu.pop("python")
+    for name, seconds in cpu.items():
+        ratio = f'{seconds / python:.2f} × `python -c ""`'
+        row(f"The hook's CPU time, {name}", f"{seconds * 1000:.1f} ms: {ratio}")
+
+
+def _cpu(command, env, stdin):
+    return wall_and_cpu(command, env, stdin)[1]
 
 
 def daemon(options):

@@ -24,7 +24,7 @@ def fill(db):
         record(db, *drafts, person=person.name)
         record(db, *requests, person=person.name)
     with transaction(db):
-        writes.swap(db, entries.find(db, "WHERE revision % 7 = 0"), [])
+        writes.Swap(entries.find(db, "WHERE revision % 7 = 0"), []).write(db)
     return entries.find(db, "ORDER BY timestamp, id")
 
 

@@ -35,7 +35,7 @@ def fill(db, prices):
 @given(st.lists(st.lists(sightings("abcd"), max_size=4), max_size=4))
 def test_the_ledger_holds_the_merge_and_its_sums_stay_in_step(db, batches):
     with transaction(db):
-        writes.swap(db, list(entries(db).values()), [])
+        writes.Swap(list(entries(db).values()), []).write(db)
     seen = defaultdict(list)
     for batch in batches:
         record(db, *batch)

@@ -27,7 +27,11 @@ def test_counting_in_windows_changes_no_count(words):
         assert tokens.default().count(data) == whole
 
 
-@pytest.mark.parametrize("content", [None, b"not gzip", gzip.compress(b"YQ== 0\n")])
+@pytest.mark.parametrize(
+    "content",
+    [None, b"not gzip", gzip.compress(b"YQ== 0\n")],
+    ids=["missing", "damaged", "altered"],
+)
 def test_a_missing_or_altered_vocabulary_gives_the_fallback(content, tmp_path, monkeypatch):
     monkeypatch.setattr(o200k, "VOCABULARY", tmp_path / "vocabulary.gz")
     if content:
