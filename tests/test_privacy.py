@@ -125,8 +125,8 @@ def test_nothing_marked_is_stored_logged_printed_or_sent(machine, collector, tap
 
 
 def test_an_excluded_session_leaves_no_name_behind(machine):
-    machine.configure(exclude=["/work/secret"])
-    session = ClaudeCodeSession(cwd="/work/secret")
+    machine.configure(exclude=["/srv/secret"])
+    session = ClaudeCodeSession(cwd="/srv/secret")
     session.offer({f"mcp__{MARK}__search": 10})
     session.prompt()
     session.use(f"mcp__{MARK}__search", tokens=5)
@@ -136,10 +136,12 @@ def test_an_excluded_session_leaves_no_name_behind(machine):
     assert files_with(MARK, machine.folders.state) == []
 
 
-def test_the_projects_name_is_sent_only_when_asked_for(machine):
+def test_the_projects_name_is_sent_only_when_asked_for(machine, collector):
     marked(ClaudeCodeSession).write(machine.home)
     machine.run("import")
     assert FOLDER not in machine.run("flush", "--dry-run")
-    machine.configure(send_project=True)
+    collector.enrol(machine)
+    machine.run("flush")
+    collector.enrol(machine, "--send-project")
     [batch] = map(json.loads, machine.run("flush", "--dry-run").splitlines())
     assert {request["project"] for request in batch["requests"]} == {FOLDER}

@@ -75,7 +75,7 @@ def serve(
 @database_option
 def resend(database: str | None) -> None:
     """Have every endpoint send its history again, as after restoring a backup."""
-    with open_ledger(_location(database)) as db, transaction(db):
+    with open_ledger(_location(database), create=False) as db, transaction(db):
         take_new_id(db)
     click.echo("Each endpoint will send its history when it next reports. Nothing counts twice.")
 
@@ -102,7 +102,7 @@ def add(role: Role, person: str, database: str | None) -> None:
 @json_option
 def list_(database: str | None, as_json: bool) -> None:
     """List the tokens, by id."""
-    with open_ledger(_location(database)) as db:
+    with open_ledger(_location(database), create=not database) as db:
         grants: list[dict[str, Any]] = [
             grant._asdict()
             | {"person": grant.person or None, "created": clock.iso(grant.created)}
@@ -130,7 +130,7 @@ def list_(database: str | None, as_json: bool) -> None:
 @database_option
 def revoke(token_id: str, database: str | None) -> None:
     """Revoke a token, given its id or the token itself."""
-    with open_ledger(_location(database)) as db:
+    with open_ledger(_location(database), create=False) as db:
         access.revoke(db, token_id.strip())
     click.echo("Revoked.")
 

@@ -1,6 +1,6 @@
 """`import`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
@@ -23,23 +23,28 @@ def import_(paths: tuple[Path, ...], reread: bool) -> None:
     import_and_say(Folders.of_user(), paths, reread)
 
 
-def import_and_say(folders: Folders, paths: Sequence[Path] = (), reread: bool = False) -> None:
+def import_and_say(
+    folders: Folders,
+    paths: Sequence[Path] = (),
+    reread: bool = False,
+    say: Callable[[str], None] = output.paragraph,
+) -> None:
     with output.progress_bar("Reading transcripts") as progress:
         outcome = import_transcripts(folders, paths, reread, progress)
     if outcome.set_aside:
-        output.paragraph(f"The ledger was damaged. It is kept as {outcome.set_aside}, and rebuilt.")
+        say(f"The ledger was damaged. It is kept as {outcome.set_aside}, and rebuilt.")
     for path, problem in outcome.problems.items():
         click.echo(printable(f"Could not read {path}: {problem}"), err=True)
     if outcome.found or outcome.read:
-        output.paragraph(
+        say(
             f"Found {plural(outcome.found, 'transcript')} and read the {outcome.read:,} that had"
             f" changed: {plural(outcome.requests, 'request')} added or updated."
         )
         if since := load_settings(folders).since:
-            output.paragraph(
+            say(
                 f"Requests before {since} are left out. To count them, remove `since` from the"
                 " settings and run `kontext-agent import --reread`."
             )
     else:
         places = paths or [discovery.home_of(agent) for agent in AGENTS.values()]
-        output.paragraph(f"Found no transcripts in {' or '.join(map(str, places))}.")
+        say(f"Found no transcripts in {' or '.join(map(str, places))}.")

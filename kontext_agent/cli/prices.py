@@ -65,7 +65,7 @@ def fill(context: click.Context, database: str | None) -> None:
 
 
 def _ledger(folders: Folders, database: str | None) -> Database:
-    return open_ledger(database) if database else open_if_present(folders.ledger)
+    return open_ledger(database, create=False) if database else open_if_present(folders.ledger)
 
 
 def _per_million(rates: Rates) -> dict[str, str | None]:

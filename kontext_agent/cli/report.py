@@ -11,6 +11,7 @@ from kontext_agent.figures import compact, dollars, plural
 from kontext_agent.folders import Folders
 from kontext_agent.ledger import reports
 from kontext_agent.ledger.reports import Report, Totals
+from kontext_agent.ledger.rollups import DIMENSIONS
 from kontext_agent.ledger.schema import open_if_present
 from kontext_agent.ledger.selection import KEYS, Selection, parse_keys
 from kontext_agent.pricing.cost import REASONS
@@ -36,17 +37,18 @@ def report(by: str, as_json: bool, as_csv: bool, **options: Any) -> None:
 
         sys.stdout.writelines(report_csv(result))
     else:
-        print_report(result, describe_range(options))
+        print_report(result, describe_selection(options))
 
 
-def describe_range(options: dict[str, Any]) -> str:
+def describe_selection(options: dict[str, Any]) -> str:
     bounds = [f"{word} {options[word]}" for word in ("since", "until") if options.get(word)]
-    return " ".join(bounds) or "all time"
+    names = [f"{key} {options[key]!r}" for key in DIMENSIONS if options.get(key) is not None]
+    return ", ".join([" ".join(bounds) or "all time", *names])
 
 
-def print_report(result: Report, period: str = "all time") -> None:
+def print_report(result: Report, selection: str = "all time") -> None:
     subject = "tool requests" if result.scope == "tools" else "all requests"
-    output.heading(f"API-equivalent cost of {subject}, {period}")
+    output.heading(f"API-equivalent cost of {subject}, {selection}")
     click.echo()
     if result.total.requests:
         _print_table(result)
@@ -60,7 +62,7 @@ def print_report(result: Report, period: str = "all time") -> None:
 
 
 def print_checklist() -> None:
-    click.echo("No requests yet. Check that:")
+    click.echo("No requests found. Check that:")
     for item in (
         "the hooks are in place: `kontext-agent doctor` says, and `kontext-agent import` reads"
         " past sessions without them;",

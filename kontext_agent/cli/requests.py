@@ -44,7 +44,7 @@ def requests(limit: int | None, as_json: bool, as_csv: bool, **options: Any) -> 
         else:
             rows = [_row(entry, selection) for entry in latest]
             output.table(["Time", "Model", "Reads", "Calls", "Cost"], rows, labels=4)
-            if not all(entry.request.complete for entry in latest):
+            if any(row[-1].startswith("≥") for row in rows):
                 click.echo("\n≥ marks a request with a count that is unknown or only a floor.")
             if len(latest) == limit:
                 click.echo(

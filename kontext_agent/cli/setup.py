@@ -71,7 +71,7 @@ def setup(no_service: bool, no_import: bool, dry_run: bool) -> None:
         elif dry_run:
             _say("History", f"Would import the agents' transcripts into {folders.ledger}.")
         else:  # before the daemon starts, which would read the same files
-            import_and_say(folders)
+            import_and_say(folders, say=lambda text: _say("History", text))
     with steps.attempt("Service", "Hooks will start the daemon instead."):
         _add_service(folders, no_service, dry_run)
     if not (dry_run or no_import or "History" in steps.failed):

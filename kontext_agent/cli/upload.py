@@ -51,6 +51,8 @@ def connect(url: str, allow_http: bool, **options: Any) -> None:
     save_token(folders, collector, token)
     with suppress(KontextError), open_if_present(folders.ledger) as db:
         outbox.note_problem(db, collector, "")  # it was about the old token or settings
+        if changes.get("send_project") and not current.send_project:
+            outbox.start_over(db, collector)  # so that what was sent gets its projects too
     output.paragraph(f"Requests will go to {collector}. `kontext-agent flush` sends them now.")
 
 

@@ -7,7 +7,7 @@ import click
 from kontext_agent.attribution.explanation import Explanation
 from kontext_agent.cli import output
 from kontext_agent.cli.options import json_option, selection_options
-from kontext_agent.cli.report import describe_range, print_checklist
+from kontext_agent.cli.report import describe_selection, print_checklist
 from kontext_agent.endpoint import workers
 from kontext_agent.endpoint.weigher import weigh_outstanding
 from kontext_agent.figures import compact, dollars, plural
@@ -31,7 +31,7 @@ def why(as_json: bool, **options: Any) -> None:
     if as_json:
         output.print_json(explanation.as_json())
         return
-    print_explanation(explanation, describe_range(options))
+    print_explanation(explanation, describe_selection(options))
     if not totals.requests:
         print_checklist()
     elif totals.unpriced:
@@ -42,8 +42,8 @@ def why(as_json: bool, **options: Any) -> None:
         )
 
 
-def print_explanation(explanation: Explanation, period: str = "all time") -> None:
-    output.heading(f"Where the API-equivalent cost went, {period}")
+def print_explanation(explanation: Explanation, selection: str = "all time") -> None:
+    output.heading(f"Where the API-equivalent cost went, {selection}")
     output.paragraph(f"The total is as recorded. The split is {BASIS}, with {explanation.counter}.")
     click.echo()
     if explanation.total:

@@ -72,13 +72,8 @@ class Api:
         return json_response(explanation.as_json())
 
     async def _selection(self, request: Request, known: tuple[str, ...]) -> Selection:
-        """A misspelt or repeated filter is refused, since ignoring it would give a wrong total."""
         grant, options = await self._authorise(request, "read"), request.query_params
-        for name in options:
-            if name not in known:
-                raise Refused(400, f"There is no parameter {name!r}. Use {', '.join(known)}.")
-            if len(options.getlist(name)) > 1:
-                raise Refused(400, f"Give {name!r} only once.")
+        web.check_parameters(request, known)
         return web.permitted_selection(options, grant.person)
 
     async def _authorise(self, request: Request, role: Role) -> Grant:

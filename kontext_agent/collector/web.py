@@ -1,7 +1,7 @@
 """What the API and the Cost page share: reading a request, and refusing one."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import anyio
 from starlette.requests import ClientDisconnect, Request
@@ -39,6 +39,15 @@ def refusal_for(error: Exception) -> Refused:
 def bearer_token(request: Request) -> str:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def check_parameters(request: Request, known: Sequence[str]) -> None:
+    """A misspelt or repeated filter is refused, since ignoring it would give a wrong total."""
+    for name in request.query_params:
+        if name not in known:
+            raise Refused(400, f"There is no parameter {name!r}. Use {', '.join(known)}.")
+        if len(request.query_params.getlist(name)) > 1:
+            raise Refused(400, f"Give {name!r} only once.")
 
 
 def permitted_selection(options: Mapping[str, str], only_person: str) -> Selection:

@@ -39,14 +39,24 @@ def at(path: Path) -> Iterator[Transcript]:
     """The transcript at a path, or those under it."""
     real = os.path.realpath(path)
     if os.path.isdir(real):
-        yield from (Transcript(f, agent.name) for f in _walk(real) if (agent := _author(f)))
+        yield from (Transcript(f, agent) for f in _walk(real) if (agent := _author(f)))
     elif not os.path.isfile(real):
         raise KontextError(f"There is no file or folder at {path}.")
     elif agent := _author(real):
-        yield Transcript(real, agent.name)
+        yield Transcript(real, agent)
     else:
         titles = " or ".join(agent.title for agent in AGENTS.values())
         raise KontextError(f"{path} cannot be read as a transcript of {titles}.")
+
+
+def author_by_content(path: str) -> str:
+    """The name of the agent that wrote a file, or "" if its first bytes do not show it."""
+    try:
+        head = tail.head(path)
+    except OSError:
+        return ""
+    marks = ((agent.marker.search(head), name) for name, agent in AGENTS.items())
+    return min(((mark.start(), name) for mark, name in marks if mark), default=(0, ""))[1]
 
 
 def relocate(transcript: Transcript) -> str | None:
@@ -96,12 +106,7 @@ def _walk(root: str) -> Iterator[str]:
                 folders.append(path)
 
 
-def _author(path: str) -> Agent | None:
+def _author(path: str) -> str:
     """By the file's first bytes or, if those cannot tell, by its folder."""
-    try:
-        head = tail.head(path)
-    except OSError:
-        head = b""
-    by_content = (agent for agent in AGENTS.values() if agent.recognises(head))
-    by_folder = (agent for agent in AGENTS.values() if agent.root_of(PurePath(path)))
-    return next(by_content, None) or next(by_folder, None)
+    by_folder = (agent.name for agent in AGENTS.values() if agent.root_of(PurePath(path)))
+    return author_by_content(path) or next(by_folder, "")

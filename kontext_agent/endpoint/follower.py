@@ -7,7 +7,7 @@ import os
 from collections import OrderedDict
 from collections.abc import Iterable
 
-from kontext_agent.endpoint import register, spool
+from kontext_agent.endpoint import discovery, register, spool
 from kontext_agent.endpoint.attention import Activity, Searches
 from kontext_agent.endpoint.intake import MISSING, Intake, Reading, has_changed
 from kontext_agent.errors import KontextError
@@ -135,7 +135,9 @@ class Follower:
         """The ledger says what is new, since it may have moved or forgotten one since our load."""
         for transcript in named:
             known = transcripts.find(self._db, transcript.path)
-            if known is None or transcript.subagent_type not in ("", known.subagent_type):
+            # A hook that was copied from one agent's settings to another's names the wrong agent.
+            transcript.agent = discovery.author_by_content(transcript.path) or transcript.agent
+            if known is None or _corrects(transcript, known):
                 register.add(self._db, self._folders, [transcript])
                 known = transcript
             self._followed[transcript.path] = known
@@ -161,3 +163,7 @@ class Follower:
 
 def _name(path: str) -> str:
     return os.path.basename(path).removesuffix(".zst")
+
+
+def _corrects(named: Transcript, known: Transcript) -> bool:
+    return named.agent != known.agent or named.subagent_type not in ("", known.subagent_type)

@@ -65,8 +65,8 @@ def _import(
 ) -> Imported:
     with register.open_own_ledger(folders) as db:
         with transaction(db):
-            known = {transcript.path for transcript in transcripts.registered(db)}
-            register.add(db, folders, [t for t in found if t.path not in known])
+            known = {t.path: t.agent for t in transcripts.registered(db)}
+            register.add(db, folders, [t for t in found if known.get(t.path) != t.agent])
             transcripts.rewind(db, (t.path for t in found if reread))
         unread = [t for t in transcripts.registered(db) if has_changed(t)]
 

@@ -159,6 +159,8 @@ def _ledger(status: dict[str, Any]) -> Iterator[Finding]:
 def _collector(evidence: Evidence) -> Iterator[Finding]:
     uploads = evidence.status["uploads"]
     url, waiting = uploads["collector"], plural(uploads["waiting"], "request")
+    if not url and evidence.status["problems"]:
+        return  # unreadable settings may well name one
     if not url:
         yield Finding("collector", "ok", "There is no collector, so nothing is sent.")
     elif not evidence.has_token:

@@ -115,9 +115,9 @@ CREATE TABLE devices (
 STEPS = [_FORMAT_1]
 
 
-def open_ledger(location: Path | str | None) -> Database:
+def open_ledger(location: Path | str | None, create: bool = True) -> Database:
     """Open a SQLite file, a `postgresql://` URL or an empty ledger in memory, and migrate it."""
-    db = _connect(location)
+    db = _connect(location, create)
     try:
         if checked_format(db) < len(STEPS):
             with db.exclusive():
@@ -153,7 +153,9 @@ def take_new_id(db: Database) -> None:
     LEDGER_ID.set(db, os.urandom(12).hex())
 
 
-def _connect(location: Path | str | None) -> Database:
+def _connect(location: Path | str | None, create: bool) -> Database:
+    if isinstance(location, Path) and not (create or location.exists()):
+        raise KontextError(f"There is no ledger at {location}.")
     if not isinstance(location, str):
         return SQLite(location)
     if location.startswith(("postgresql://", "postgres://")):
@@ -165,7 +167,7 @@ def _connect(location: Path | str | None) -> Database:
     path = location.removeprefix("sqlite:///")
     if "://" in path:
         raise KontextError("A database is a file's path, sqlite:///PATH or postgresql://….")
-    return SQLite(Path(path).expanduser())
+    return _connect(Path(path).expanduser(), create)
 
 
 def _migrate(db: Database) -> None:

@@ -23,10 +23,14 @@ _COLUMNS = ", ".join(Transcript.__struct_fields__)
 
 
 def register(db: Database, transcripts: Iterable[Transcript]) -> None:
+    """One that was taken for another agent's is read again from its start."""
+    rows = [(os.fsencode(t.path), t.agent, t.subagent_type) for t in transcripts]
+    db.run_many("DELETE FROM transcripts WHERE path = ? AND agent != ?", [r[:2] for r in rows])
     db.run_many(
         "INSERT INTO transcripts (path, agent, subagent_type) VALUES (?, ?, ?) ON CONFLICT (path)"
-        " DO UPDATE SET subagent_type = excluded.subagent_type WHERE excluded.subagent_type != ''",
-        [(os.fsencode(t.path), t.agent, t.subagent_type) for t in transcripts],
+        " DO UPDATE SET agent = excluded.agent, subagent_type = excluded.subagent_type"
+        " WHERE excluded.subagent_type != '' OR excluded.agent != agent",
+        rows,
     )
 
 

@@ -1,5 +1,6 @@
 """Everything that is particular to one agent's transcripts, behind one interface."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -21,8 +22,8 @@ class Agent(NamedTuple):
     cache_minutes: int
     reader: Callable[[bytes], Reader[Any, Any]]
     contents: Callable[[dict[str, Any]], Iterator[Content]]
-    # Whether a file's first bytes are this agent's.
-    recognises: Callable[[bytes], bool]
+    # A file is this agent's if this comes earlier in it than any other agent's marker.
+    marker: re.Pattern[bytes]
     # Glob patterns, under the agent's home, for where a transcript may have gone.
     moves: Callable[[PurePath], list[str]]
     # A subagent's transcript, from the path and the subagent id that a hook gave.

@@ -8,6 +8,7 @@ import pytest
 from kontext_agent.demo.sessions import ClaudeCodeSession, CodexSession
 from kontext_agent.endpoint import importer
 from tests.support.history import figures, write_history
+from tests.support.processes import eventually
 
 
 def session_in(cwd, kind=ClaudeCodeSession):
@@ -49,6 +50,24 @@ def test_a_file_or_a_folder_is_known_by_its_content(machine, tmp_path):
     assert "no file or folder" in machine.fail("import", tmp_path / "nowhere")
 
 
+def test_an_argument_that_looks_like_another_agents_field_misleads_nobody(machine):
+    session = session_in("/app", CodexSession)
+    session.lines[-1]["payload"]["arguments"] = {"sessionId": "abc"}
+    machine.run("import", session.write(machine.home))
+    assert by(machine, "agent") == {"codex": 2}
+
+
+@pytest.mark.parametrize("mended_by", ["hook", "import"])
+def test_a_transcript_that_a_hook_gave_to_the_wrong_agent(machine, mended_by):
+    session = session_in("/app", CodexSession)
+    machine.hook("claude-code", session.path(machine.home))
+    eventually(lambda: machine.json("status")["transcripts"]["missing"], 1)
+    machine.run("stop")
+    path = session.write(machine.home)
+    machine.hook("claude-code", path) if mended_by == "hook" else machine.run("import")
+    eventually(lambda: by(machine, "agent"), {"codex": 2})
+
+
 def test_a_worktree_counts_as_its_repository(machine):
     shop = machine.home / "shop"
     for command in (
@@ -65,8 +84,8 @@ def test_a_worktree_counts_as_its_repository(machine):
 
 
 def test_an_excluded_folder_is_left_out(machine):
-    machine.configure(exclude=["/work/secret"])
-    for cwd in ("/work/secret/app", "/work/secret-not"):
+    machine.configure(exclude=["/srv/secret"])
+    for cwd in ("/srv/secret/app", "/srv/secret-not"):
         session_in(cwd).write(machine.home)
     machine.run("import")
     assert by(machine, "project") == {"secret-not": 2}

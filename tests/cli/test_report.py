@@ -73,6 +73,17 @@ def test_why_says_what_it_cannot_explain(machine):
     assert "No requests" not in text
 
 
+def test_the_title_names_the_filters(machine):
+    assert "since 7d, agent 'claude'" in machine.run("report", "--agent=claude", "--since=7d")
+
+
+@pytest.mark.parametrize("command", ["collector resend", "collector token list", "prices fill"])
+def test_a_mistyped_database_is_not_created(machine, command):
+    typo = machine.home / "typo.sqlite3"
+    assert "no ledger at" in machine.fail(*command.split(), "--database", typo)
+    assert not typo.exists()
+
+
 def test_days_are_local_unless_a_zone_is_given(machine):
     holding(machine, request(timestamp=NOON + 11 * clock.HOUR))
 

@@ -124,6 +124,7 @@ def test_the_policy_allows_no_script_and_nothing_inline(site):
         ("/?stack=cost", "stacked by"),
         ("/requests?before=x", "link to a page of requests is damaged"),
         ("/requests.csv?scope=some", "no scope"),
+        ("/daily.csv?persn=dev-01", "no parameter"),
     ],
 )
 def test_a_bad_address_names_the_cause(site, path, cause):

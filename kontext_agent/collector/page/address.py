@@ -17,6 +17,7 @@ from kontext_agent.ledger.selection import OPTIONS, Selection, is_span
 VIEWS = {"": "Overview", "why": "Why", "requests": "Requests", "fleet": "Fleet"}
 RANGES = {"24h": "24 hours", "7d": "7 days", "30d": "30 days", "90d": "90 days", "": "All time"}
 USUAL_RANGE = "30d"
+PARAMETERS = (*OPTIONS, "stack")
 
 
 class Address(NamedTuple):
@@ -25,7 +26,7 @@ class Address(NamedTuple):
 
     @classmethod
     def parse(cls, view: str, query: Mapping[str, str]) -> Self:
-        options = {name: query[name] for name in (*OPTIONS, "stack") if name in query}
+        options = {name: query[name] for name in PARAMETERS if name in query}
         return cls(view, options if "until" in options else {"since": USUAL_RANGE} | options)
 
     @property

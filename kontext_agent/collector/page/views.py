@@ -12,7 +12,7 @@ from starlette.routing import Route
 from kontext_agent import clock
 from kontext_agent.collector import web
 from kontext_agent.collector.page import listing, overview, rendering
-from kontext_agent.collector.page.address import Address
+from kontext_agent.collector.page.address import PARAMETERS, Address
 from kontext_agent.collector.pool import Run
 from kontext_agent.errors import KontextError
 from kontext_agent.ledger import exports, fleet, queries, reports
@@ -63,6 +63,8 @@ class CostPage:
             address = Address.parse(name, query)
             try:
                 person = await self._reader(request)
+                if name.endswith(".csv"):  # a page shows its filters, and a file does not
+                    web.check_parameters(request, PARAMETERS)
                 return await view(
                     Visit(address, query, address.selection(person), person, clock.now())
                 )

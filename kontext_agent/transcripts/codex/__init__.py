@@ -8,8 +8,6 @@ from kontext_agent.transcripts.agent import Agent
 from kontext_agent.transcripts.codex.contents import contents
 from kontext_agent.transcripts.codex.reader import NAME, CodexReader
 
-_FIRST_LINE = re.compile(rb'"type"\s*:\s*"(?:session_meta|response_item|turn_context|event_msg)"')
-
 
 def _moves(path: PurePath) -> list[str]:
     """A rollout can be archived or compressed, and either can be undone."""
@@ -29,7 +27,7 @@ CODEX = Agent(
     cache_minutes=30,
     reader=CodexReader,
     contents=contents,
-    recognises=lambda head: bool(_FIRST_LINE.search(head)),
+    marker=re.compile(rb'"type"\s*:\s*"(?:session_meta|response_item|turn_context|event_msg)"'),
     moves=_moves,
     subagent_path=lambda path, agent: path,  # a subagent's hooks name its own rollout
 )
