@@ -20,7 +20,7 @@ from kontext_agent.transcripts.damage import Damage
 
 MAX_LINE_BYTES = 64 * 2**20
 # Small enough to stay in the processor's cache from the read to the decoding.
-_BLOCK_BYTES = 2**17
+_BLOCK_BYTES = 2**18
 _MARK_BYTES = 4096
 
 

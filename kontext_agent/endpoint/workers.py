@@ -32,11 +32,12 @@ def bundles(transcripts: Iterable[Transcript], most_bytes: int) -> list[list[Tra
     """Bundles that get smaller towards the end, so that the workers finish together."""
     sized = sorted(((size_of(t), t) for t in transcripts), key=lambda pair: -pair[0])
     left, room = sum(size for size, _ in sized), 0
+    least_bytes = max(left // (4 * cores()), most_bytes // 32)  # each bundle costs a commit
     bundled: list[list[Transcript]] = []
     for size, transcript in sized:
         if room <= 0:
             bundled.append([])
-            room = min(most_bytes, max(left // (2 * cores()), most_bytes // 16))
+            room = min(most_bytes, max(left // (cores() + 1), least_bytes))
         bundled[-1].append(transcript)
         left, room = left - size, room - size
     return bundled

@@ -5,7 +5,7 @@ the session, so only three things are kept: the newest lines, the lines of respo
 are unread, and the places where the user's turns began, to which a rewind returns.
 """
 
-from itertools import islice
+from itertools import compress, islice
 from typing import TypeVar
 
 from msgspec import Struct
@@ -93,8 +93,8 @@ class Chain(Struct, omit_defaults=True):
             unread.presumed = True
 
     def trim(self) -> None:
-        lines, unread = list(self.lines.items()), self.unread
-        needed = [line for line in lines[:-RECENT_LINES] if line[1] in unread]
+        lines, is_unread = list(self.lines.items()), self.unread.__contains__
+        needed = list(compress(lines[:-RECENT_LINES], map(is_unread, self.lines.values())))
         self.lines.clear()
         self.lines.update(needed[-MAX_LINES:] + lines[-RECENT_LINES:])
         self.trim_at = len(self.lines) + TRIM_EVERY
