@@ -95,8 +95,9 @@ class Request(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_
     @property
     def complete(self) -> bool:
         tokens = self.tokens
-        counts = (tokens.input, tokens.cache_read, tokens.cache_write, tokens.output)
-        return not self.provisional and None not in counts
+        if tokens.input is None or tokens.cache_read is None or tokens.cache_write is None:
+            return False
+        return tokens.output is not None and not self.provisional
 
     @property
     def prompt(self) -> int | None:
@@ -147,6 +148,8 @@ def unite(links: tuple[Link, ...]) -> tuple[Link, ...]:
     """The links in their one canonical form: by id, each once, named where any sighting was."""
     if len(links) < 2:
         return links
+    if len(links) == 2 and links[0].id != links[1].id:
+        return links if links[0].id < links[1].id else links[::-1]
     by_id = {}
     for link in sorted(links, key=astuple):
         by_id[link.id] = link

@@ -1,5 +1,6 @@
 """Weighing what enters the context between one request and the next. Only numbers are kept."""
 
+import io
 import zlib
 from collections import Counter as Tally
 from typing import Any
@@ -47,11 +48,11 @@ class Gauge:
         self._reader = agent.reader(self._state.reader)
         self.steps: list[Step] = []
 
-    def read_all(self, lines: list[bytes]) -> None:
-        for line in lines:
-            self.read(line)
+    def read(self, lines: bytes | memoryview) -> None:
+        for line in io.BytesIO(lines):
+            self._read_line(line)
 
-    def read(self, line: bytes) -> None:
+    def _read_line(self, line: bytes) -> None:
         self._reader.read(line)
         for request, follows in self._reader.begun:
             self._step(request, follows)

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 
 import msgspec
 
-from kontext_agent.endpoint import tail
+from kontext_agent.endpoint import sources
 from kontext_agent.errors import KontextError
 from kontext_agent.ledger.transcripts import Transcript
 from kontext_agent.names import tidy
@@ -52,7 +52,7 @@ def at(path: Path) -> Iterator[Transcript]:
 def author_by_content(path: str) -> str:
     """The name of the agent that wrote a file, or "" if its first bytes do not show it."""
     try:
-        head = tail.head(path)
+        head = sources.head(path)
     except OSError:
         return ""
     marks = ((agent.marker.search(head), name) for name, agent in AGENTS.items())
@@ -78,9 +78,9 @@ def subagent_type(transcript: Transcript) -> str:
     locate = AGENTS[transcript.agent].subagent_label
     if transcript.subagent_type or locate is None:
         return transcript.subagent_type
-    path, key = locate(PurePath(transcript.path))
+    path, key = locate(transcript.path)
     try:
-        return tidy(msgspec.convert(msgspec.json.decode(tail.head(str(path)))[key], str))
+        return tidy(msgspec.convert(msgspec.json.decode(sources.head(path))[key], str))
     except (OSError, ValueError, LookupError, TypeError, RecursionError, msgspec.MsgspecError):
         return ""
 

@@ -13,6 +13,7 @@ from kontext_agent.endpoint.intake import MISSING, Intake, Reading, has_changed
 from kontext_agent.errors import KontextError
 from kontext_agent.folders import Folders
 from kontext_agent.ledger import transcripts
+from kontext_agent.ledger.drafts import Draft
 from kontext_agent.ledger.facts import LAST_HOOKS
 from kontext_agent.ledger.schema import transaction
 from kontext_agent.ledger.transcripts import Transcript
@@ -106,7 +107,7 @@ class Follower:
         except Exception as error:
             if len(readings) > 1:
                 return sum(self._commit([reading]) for reading in readings)
-            readings[0].requests = []
+            readings[0].draft = Draft()
             readings[0].problem = f"cannot be stored ({type(error).__name__})"
             return self._intake.commit(readings)
 

@@ -72,7 +72,7 @@ def _import(
 
     outcome = Imported(found=len({transcript.path for transcript in found}))
     tasks = workers.bundles(unread, BUNDLE_BYTES)
-    total = sum(map(workers.size_of, unread))
+    total = sum(task.size for task in tasks)
     # One more worker than cores, since one is usually waiting for the disk or for the ledger.
     work = partial(_read_bundle, folders, settings)
     for part in workers.spread(work, tasks, workers.cores() + 1):
@@ -84,19 +84,19 @@ def _import(
     return outcome
 
 
-def _read_bundle(folders: Folders, settings: Settings, bundle: list[Transcript]) -> Imported:
-    outcome = Imported(size=sum(map(workers.size_of, bundle)))
+def _read_bundle(folders: Folders, settings: Settings, bundle: workers.Bundle) -> Imported:
+    outcome = Imported(size=bundle.size)
     readings: list[Reading] = []
     waiting = 0
     with open_ledger(folders.ledger) as db, _no_cycle_collection():
         db.query("PRAGMA cache_size = -24576")
         intake = Intake(db, settings, PriceTable.load(folders.prices))
         with db.snapshot():
-            queue = [(t, transcripts.cursors(db, t.path)[0]) for t in bundle]
+            queue = [(t, transcripts.cursors(db, t.path)[0]) for t in bundle.transcripts]
         while queue:
             transcript, cursor = queue.pop()
             readings.append(reading := intake.read(transcript, STEP_BYTES, cursor))
-            waiting += len(reading.requests)
+            waiting += len(reading.draft.rows)
             if reading.problem == MISSING:
                 if moved := intake.follow_move(transcript):
                     queue.append((moved, transcripts.cursors(db, moved.path)[0]))

@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
-from itertools import chain
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from kontext_agent import clock
 from kontext_agent.endpoint import discovery, projects, tail
-from kontext_agent.ledger import transcripts, writes
+from kontext_agent.ledger import drafts, transcripts, writes
 from kontext_agent.ledger.database import Database
+from kontext_agent.ledger.drafts import Draft
 from kontext_agent.ledger.schema import transaction
 from kontext_agent.ledger.transcripts import Transcript
 from kontext_agent.pricing.table import PriceTable
@@ -30,7 +30,7 @@ class Reading(Struct):
     """One step through one transcript, not yet committed."""
 
     transcript: Transcript
-    requests: list[Request] = []
+    draft: Draft = field(default_factory=Draft)
     cursor: bytes = b""
     signature: str = ""  # empty while there is more to read
     bytes_read: int = 0
@@ -43,7 +43,9 @@ class Reading(Struct):
 
 
 def has_changed(transcript: Transcript) -> bool:
-    """Whether a read could find anything new. It costs one `stat`."""
+    """Whether a read could find anything new. It costs one `stat` at most."""
+    if not (transcript.signature or transcript.problem):
+        return True
     try:
         return tail.signature(os.stat(transcript.path)) != transcript.signature
     except (FileNotFoundError, NotADirectoryError):
@@ -71,6 +73,7 @@ class Intake:
                 # No cursor is kept, since a reader's state holds the names of tools and models.
                 return Reading(transcript, signature=step.signature, restarted=True)
             requests = self._placed(list(reader.requests.values()), transcript)
+            draft = Draft.of(requests, self._prices, self._settings.person)
         except (FileNotFoundError, NotADirectoryError):
             return Reading(transcript, problem=MISSING)
         except OSError as error:
@@ -81,7 +84,7 @@ class Intake:
             step.cursor.damage = dict(reader.damage + Counter(step.cursor.damage))
         signature = step.signature if step.finished else ""
         saved = step.cursor.save()
-        return Reading(transcript, requests, saved, signature, step.bytes_read, step.restarted)
+        return Reading(transcript, draft, saved, signature, step.bytes_read, step.restarted)
 
     def commit(self, readings: Sequence[Reading]) -> int:
         """Cursors, states and requests go in together. Returns how many requests changed."""
@@ -91,8 +94,7 @@ class Intake:
             return 0
         with transaction(db):
             writes.adopt_person(db, person)
-            found = chain.from_iterable(reading.requests for reading in news)
-            changed = writes.record(db, found, self._prices, person)
+            changed = drafts.write(db, [reading.draft for reading in news], self._prices, person)
             for reading in news:
                 path = reading.transcript.path
                 if reading.problem:
@@ -104,7 +106,7 @@ class Intake:
         for reading in news:
             reading.transcript.signature = reading.signature
             reading.transcript.problem = reading.problem
-        return len(changed)
+        return changed
 
     def follow_move(self, transcript: Transcript) -> Transcript | None:
         """Look for a missing transcript, and register it at its new path."""
@@ -123,9 +125,9 @@ class Intake:
         if since := self._settings.since:
             start = clock.milliseconds(datetime(since.year, since.month, since.day))
             requests = [r for r in requests if r.timestamp >= start]
-        if not [r for r in requests if r.subagent_id and not r.subagent_type]:
+        unnamed = [r for r in requests if r.subagent_id and not r.subagent_type]
+        if not (unnamed and (label := discovery.subagent_type(transcript))):
             return requests
-        label = discovery.subagent_type(transcript)
         return [
             replace(r, subagent_type=r.subagent_type or label) if r.subagent_id else r
             for r in requests

@@ -13,7 +13,7 @@ _LONG_TEXT = re.compile(rb'(?:^|")([^"]{4096,})')
 
 def manageable(line: bytes) -> bytes | None:
     """The line, less its long texts if need be. None if it is too much even without them."""
-    if _fits(line):
+    if len(line) <= HARMLESS_BYTES or _fits(line):
         return line
     line = _abridged(line)
     return line if _fits(line) else None

@@ -1,40 +1,35 @@
 """Reading on in a file from where the last read stopped, or from its start if it was rewritten.
 
-An inode does not prove identity, so a cursor also keeps checksums of the first and the last line
-that it read. Reading again is always safe, since the merge counts each request once.
+An inode does not prove identity, so a cursor also keeps checksums of the first line and of the
+last bytes that it read. Reading again is always safe, since the merge counts each request once.
 """
 
 import io
 import os
-import stat
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from kontext_agent.endpoint import outsize
+from kontext_agent.endpoint import outsize, sources
+from kontext_agent.endpoint.sources import Source
 from kontext_agent.transcripts.damage import Damage
 
 MAX_LINE_BYTES = 64 * 2**20
 # Small enough to stay in the processor's cache from the read to the decoding.
 _BLOCK_BYTES = 2**18
-_MARK_BYTES = 4096
+_MARK_BYTES = 1024
 
 
 class Consumer(Protocol):
-    def read_all(self, lines: list[bytes]) -> None: ...
+    def read(self, lines: bytes | memoryview) -> None: ...
     def skip(self, damage: Damage) -> None: ...
     def save(self) -> bytes: ...
 
 
 AnyConsumer = TypeVar("AnyConsumer", bound=Consumer)
-
-
-class Unreadable(OSError):
-    """The path is no transcript. The message is a short reason."""
 
 
 class Mark(Struct, frozen=True, array_like=True):
@@ -43,12 +38,13 @@ class Mark(Struct, frozen=True, array_like=True):
     checksum: int = 0
 
     @classmethod
-    def at_end_of(cls, line: bytes, end: int) -> Self:
-        piece = line[-_MARK_BYTES:]
-        return cls(end - len(piece), len(piece), zlib.crc32(piece))
+    def before(cls, data: bytes, end: int, offset: int) -> Self:
+        """Of the bytes that lead up to `end`, in data that lies at `offset` in the file."""
+        start = max(end - _MARK_BYTES, 0)
+        return cls(offset + start, end - start, zlib.crc32(data[start:end]))
 
-    def holds(self, descriptor: int) -> bool:
-        return zlib.crc32(os.pread(descriptor, self.length, self.start)) == self.checksum
+    def holds(self, source: Source) -> bool:
+        return zlib.crc32(source.read(self.length, self.start)) == self.checksum
 
 
 class Cursor(Struct, omit_defaults=True):
@@ -96,52 +92,32 @@ def advance(
     stop: int | None = None,
 ) -> Advance[AnyConsumer]:
     """Feed about `budget` bytes of whole lines to a consumer resumed from the cursor's state."""
-    with _regular_file(path) as (descriptor, status):
-        compressed = path.endswith(".zst")
-        same_file = _continues(cursor, descriptor, status, compressed)
-        consumer = _resumed(cursor, resume) if same_file else None
+    with sources.opened(path) as source:
+        consumer = _resumed(cursor, resume) if _continues(cursor, source) else None
         restarted = consumer is None
         if consumer is None:
             cursor, consumer = Cursor(), resume(b"")
         start = cursor.offset
         # Going on in a compressed file means unpacking its start again, so the steps double.
-        end = start + (max(budget, start) if compressed else budget)
-        with _opened(descriptor, start, compressed) as stream:
-            exhausted = _feed(stream, cursor, consumer, end if stop is None else min(end, stop))
+        end = start + (max(budget, start) if source.compressed else budget)
+        exhausted = _feed(source, cursor, consumer, end if stop is None else min(end, stop))
+    status = source.status
     cursor.size, cursor.modified, cursor.inode = status.st_size, status.st_mtime_ns, status.st_ino
     cursor.state = consumer.save()
     finished = exhausted or (stop is not None and cursor.offset >= stop)
     return Advance(consumer, cursor, signature(status), cursor.offset - start, restarted, finished)
 
 
-def head(path: str) -> bytes:
-    """The file's first bytes, unpacked."""
-    with _regular_file(path) as (file, _), _opened(file, 0, path.endswith(".zst")) as stream:
-        return stream.read(_BLOCK_BYTES)
-
-
-@contextmanager
-def _regular_file(path: str) -> Iterator[tuple[int, os.stat_result]]:
-    # Without O_NONBLOCK, a FIFO in a transcript's place would block for ever.
-    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-    try:
-        status = os.fstat(descriptor)
-        if not stat.S_ISREG(status.st_mode):
-            raise Unreadable("not a regular file")
-        yield descriptor, status
-    finally:
-        os.close(descriptor)
-
-
-def _continues(cursor: Cursor, descriptor: int, status: os.stat_result, compressed: bool) -> bool:
+def _continues(cursor: Cursor, source: Source) -> bool:
     """Whether the file is the one that the cursor read, with at most more lines at its end."""
+    status = source.status
     if status.st_ino != cursor.inode:
         return False
     untouched = (status.st_size, status.st_mtime_ns) == (cursor.size, cursor.modified)
-    if compressed:
+    if source.compressed:
         return untouched
     grown = status.st_size > cursor.size and status.st_size >= cursor.offset
-    return (untouched or grown) and cursor.first.holds(descriptor) and cursor.last.holds(descriptor)
+    return (untouched or grown) and cursor.first.holds(source) and cursor.last.holds(source)
 
 
 def _resumed(cursor: Cursor, resume: Callable[[bytes], AnyConsumer]) -> AnyConsumer | None:
@@ -151,73 +127,56 @@ def _resumed(cursor: Cursor, resume: Callable[[bytes], AnyConsumer]) -> AnyConsu
         return None  # another release's state: it is only a shortcut, so read from the start
 
 
-@contextmanager
-def _opened(descriptor: int, offset: int, compressed: bool) -> Iterator[io.BufferedReader]:
-    file = io.FileIO(descriptor, closefd=False)
-    if not compressed:
-        file.seek(offset)
-        yield io.BufferedReader(file)
-        return
-    import zstandard
-
-    try:
-        unpacked = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-        unpacked.seek(offset)
-        yield io.BufferedReader(unpacked)
-    except zstandard.ZstdError:
-        raise Unreadable("not valid zstd") from None
-
-
-def _feed(stream: io.BufferedReader, cursor: Cursor, consumer: Consumer, end: int) -> bool:
+def _feed(source: Source, cursor: Cursor, consumer: Consumer, end: int) -> bool:
     """Move the cursor over lines until it reaches `end`. True if the file ran out first."""
     while cursor.offset < end:
+        if not (block := source.read(min(_BLOCK_BYTES, end - cursor.offset), cursor.offset)):
+            return True
         if cursor.skipping:
-            if not (rest := stream.readline(_BLOCK_BYTES)):
+            cursor.skipping = b"\n" not in block
+            length = block.find(b"\n") + 1 or len(block)
+        elif length := block.rfind(b"\n") + 1:
+            consumer.read(memoryview(block)[:length])
+        else:
+            block = _whole_line(source, block, cursor.offset)
+            length = len(block)
+            if block.endswith(b"\n") or _is_whole_record(block):
+                _hand_over(block, consumer)
+            elif length > MAX_LINE_BYTES:
+                consumer.skip("too_long")
+                cursor.skipping = True
+            else:
                 return True
-            cursor.skipping = not rest.endswith(b"\n")
-            _pass_over(cursor, [rest])
-            continue
-        lines = io.BytesIO(stream.read(min(_BLOCK_BYTES, end - cursor.offset))).readlines()
-        if not lines:
-            return True
-        unended = b""
-        if not lines[-1].endswith(b"\n"):
-            lines[-1] += stream.readline(MAX_LINE_BYTES + 1 - len(lines[-1]))
-            if not (lines[-1].endswith(b"\n") or _is_whole_record(lines[-1])):
-                unended = lines.pop()
-        _hand_over(lines, consumer)
-        _pass_over(cursor, lines)
-        if len(unended) > MAX_LINE_BYTES:
-            consumer.skip("too_long")
-            cursor.skipping = True
-            _pass_over(cursor, [unended])
-        elif unended:
-            return True
+        _pass_over(cursor, block, length)
     return False
 
 
-def _hand_over(lines: list[bytes], consumer: Consumer) -> None:
-    """Only a block's last line can be longer than the block."""
-    if not lines or len(lines[-1]) <= outsize.HARMLESS_BYTES:
-        consumer.read_all(lines)
-        return
-    consumer.read_all(lines[:-1])
-    if line := outsize.manageable(lines[-1]):
-        consumer.read_all([line])
+def _whole_line(source: Source, start: bytes, offset: int) -> bytes:
+    """The line up to its end, the file's end or one byte past the limit."""
+    line = io.BytesIO()
+    piece = start
+    while piece and b"\n" not in piece:
+        line.write(piece)
+        room = MAX_LINE_BYTES + 1 - line.tell()
+        piece = source.read(min(_BLOCK_BYTES, room), offset + line.tell())
+    line.write(piece[: piece.find(b"\n") + 1])
+    return line.getvalue()
+
+
+def _hand_over(line: bytes, consumer: Consumer) -> None:
+    """Only a line that is longer than a block can be huge."""
+    if manageable := outsize.manageable(line):
+        consumer.read(manageable)
     else:
         consumer.skip("too_long")
 
 
-def _pass_over(cursor: Cursor, lines: list[bytes]) -> None:
-    if lines and not cursor.offset:
-        cursor.first = Mark.at_end_of(lines[0], len(lines[0]))
-    cursor.offset += sum(map(len, lines))
-    end = cursor.offset
-    for line in reversed(lines):
-        if len(line) > 2:  # a blank line's checksum would prove nothing
-            cursor.last = Mark.at_end_of(line, end)
-            break
-        end -= len(line)
+def _pass_over(cursor: Cursor, data: bytes, length: int) -> None:
+    if not cursor.offset:
+        cursor.first = Mark.before(data, data.find(b"\n") + 1 or length, 0)
+    if data[max(length - _MARK_BYTES, 0) : length].strip():  # blank lines would prove nothing
+        cursor.last = Mark.before(data, length, cursor.offset)
+    cursor.offset += length
 
 
 def _is_whole_record(line: bytes) -> bool:

@@ -38,19 +38,19 @@ def weigh_outstanding(
         return
     with open_ledger(folders.ledger) as db:
         outstanding = transcripts.registered(db, unweighed_only=True)
-    done, total = 0, sum(map(workers.size_of, outstanding))
     tasks = workers.bundles(outstanding, BUNDLE_BYTES)
+    done, total = 0, sum(task.size for task in tasks)
     for size in workers.spread(partial(_weigh_bundle, folders), tasks, cores):
         progress(done := done + size, total)
 
 
-def _weigh_bundle(folders: Folders, bundle: list[Transcript]) -> int:
+def _weigh_bundle(folders: Folders, bundle: workers.Bundle) -> int:
     prices = PriceTable.load(folders.prices)
     with open_ledger(folders.ledger) as db:
-        for transcript in bundle:
+        for transcript in bundle.transcripts:
             while not _weigh_step(db, prices, transcript):
                 pass
-    return sum(map(workers.size_of, bundle))
+    return bundle.size
 
 
 def _weigh_step(db: Database, prices: PriceTable, transcript: Transcript) -> bool:

@@ -7,13 +7,24 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
+from msgspec import Struct
+
 from kontext_agent.errors import KontextError
 from kontext_agent.ledger.transcripts import Transcript
 
 # The ledger has one writer at a time, so more than this only queue for it.
 MAX_WORKERS = 8
+# Opening a transcript and saving its cursor take as long as reading this much.
+_OPENING_BYTES = 2**16
 
 Result = TypeVar("Result")
+
+
+class Bundle(Struct):
+    """One worker's task."""
+
+    transcripts: list[Transcript] = []
+    size: int = 0
 
 
 def size_of(transcript: Transcript) -> int:
@@ -28,23 +39,24 @@ def cores() -> int:
     return min(usable or 1, MAX_WORKERS)
 
 
-def bundles(transcripts: Iterable[Transcript], most_bytes: int) -> list[list[Transcript]]:
+def bundles(transcripts: Iterable[Transcript], most_bytes: int) -> list[Bundle]:
     """Bundles that get smaller towards the end, so that the workers finish together."""
-    sized = sorted(((size_of(t), t) for t in transcripts), key=lambda pair: -pair[0])
+    sized = sorted(((size_of(t) + _OPENING_BYTES, t) for t in transcripts), key=lambda p: -p[0])
     left, room = sum(size for size, _ in sized), 0
     least_bytes = max(left // (4 * cores()), most_bytes // 32)  # each bundle costs a commit
-    bundled: list[list[Transcript]] = []
+    bundled: list[Bundle] = []
     for size, transcript in sized:
         if room <= 0:
-            bundled.append([])
+            bundled.append(Bundle())
             room = min(most_bytes, max(left // (cores() + 1), least_bytes))
-        bundled[-1].append(transcript)
+        bundled[-1].transcripts.append(transcript)
+        bundled[-1].size += size
         left, room = left - size, room - size
     return bundled
 
 
 def spread(
-    work: Callable[[list[Transcript]], Result], tasks: Sequence[list[Transcript]], workers: int
+    work: Callable[[Bundle], Result], tasks: Sequence[Bundle], workers: int
 ) -> Iterator[Result]:
     """The results as they come. The caller must have no ledger open and no thread running."""
     if min(len(tasks), workers) < 2:

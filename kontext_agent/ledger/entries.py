@@ -13,6 +13,8 @@ from kontext_agent.ledger.database import Database, Row
 from kontext_agent.pricing.cost import Price, Reason, cost_of
 from kontext_agent.usage import Breakdown, Link, Request, Tokens
 
+PRICE_COLUMN = 20
+
 _encode = msgspec.json.Encoder().encode
 _decode_detail = msgspec.json.Decoder(
     tuple[tuple[Link, ...], tuple[Link, ...], Breakdown | None]
@@ -64,7 +66,7 @@ def find(db: Database, clauses: str, parameters: Sequence[Any] = ()) -> list[Ent
     """The entries that `SELECT * FROM requests <clauses>` gives."""
     rows = db.query(f"SELECT * FROM requests {clauses}", parameters)
     prices = _prices(db) if rows else {}
-    return [_entry(row, prices) for row in rows]
+    return [from_row(row, prices.get(row[PRICE_COLUMN])) for row in rows]
 
 
 def by_id(db: Database, ids: Sequence[str]) -> dict[str, Entry]:
@@ -73,20 +75,25 @@ def by_id(db: Database, ids: Sequence[str]) -> dict[str, Entry]:
 
 
 def insert(db: Database, entries: Sequence[Entry]) -> None:
-    numbers: dict[Price | None, int | None] = {price: n for n, price in _prices(db).items()}
-    for price in dict.fromkeys([entry.price for entry in entries]):
-        if price and price not in numbers:
-            numbers[price] = db.value("SELECT COALESCE(MAX(id), 0) + 1 FROM prices")
-            db.append("prices", [(numbers[price], _encode(price).decode())])
-    db.append("requests", [_row(entry, numbers.get(entry.price)) for entry in entries])
+    numbers = PriceNumbers(db)
+    db.append("requests", [as_row(entry, numbers[entry.price]) for entry in entries])
 
 
-def _prices(db: Database) -> dict[int, Price]:
-    rows = db.query("SELECT id, price FROM prices")
-    return {number: msgspec.json.decode(price, type=Price) for number, price in rows}
+class PriceNumbers(dict[Price | None, int | None]):
+    """The number that stands for each price in a row. Asking for a new price stores it."""
+
+    def __init__(self, db: Database) -> None:
+        super().__init__({price: number for number, price in _prices(db).items()})
+        self[None], self._db = None, db
+
+    def __missing__(self, price: Price) -> int:
+        number: int = self._db.value("SELECT COALESCE(MAX(id), 0) + 1 FROM prices")
+        self._db.append("prices", [(number, _encode(price).decode())])
+        self[price] = number
+        return number
 
 
-def _row(entry: Entry, price: int | None) -> Row:
+def as_row(entry: Entry, price: object) -> Row:
     r, t = entry.request, entry.request.tokens
     return (
         entry.revision, r.id, r.timestamp, r.kind, r.agent, r.model, entry.person, r.project,
@@ -97,13 +104,18 @@ def _row(entry: Entry, price: int | None) -> Row:
     )  # fmt: skip
 
 
-def _entry(row: Row, prices: dict[int, Price]) -> Entry:
+def from_row(row: Row, price: Price | None) -> Entry:
     revision, request_id, timestamp, kind, agent, model, person, project = row[:8]
     session_id, subagent_type, subagent_id, tier = row[8:12]
-    cache_write_1h, provisional, copied, vouched, price, cost, detail = row[16:]
+    cache_write_1h, provisional, copied, vouched, _, cost, detail = row[16:]
     request = Request(
         request_id, agent, kind, model, timestamp, Tokens(*row[12:16]), cache_write_1h,
         bool(provisional), tier, session_id, subagent_id, subagent_type, project, bool(copied),
         *_decode_detail(detail),
     )  # fmt: skip
-    return Entry(request, person, bool(vouched), prices.get(price), cost, revision)
+    return Entry(request, person, bool(vouched), price, cost, revision)
+
+
+def _prices(db: Database) -> dict[int, Price]:
+    rows = db.query("SELECT id, price FROM prices")
+    return {number: msgspec.json.decode(price, type=Price) for number, price in rows}

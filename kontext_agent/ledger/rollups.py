@@ -9,8 +9,6 @@ from itertools import groupby
 from operator import add, neg
 from typing import NamedTuple
 
-from msgspec.structs import astuple
-
 from kontext_agent.attribution.charges import charges
 from kontext_agent.clock import MINUTE
 from kontext_agent.ledger.database import Database, Row
@@ -31,8 +29,8 @@ class Rollup(NamedTuple):
     measures: tuple[str, ...]
     sum: Callable[[Iterable[Entry]], Sums]
 
-    def difference(self, removed: Iterable[Entry], added: Iterable[Entry]) -> Sums:
-        changes = self.sum(added)
+    def less(self, sums: Sums, removed: Iterable[Entry]) -> Sums:
+        changes = sums.copy()
         for key, values in self.sum(removed).items():
             accumulate(changes, key, tuple(map(neg, values)))
         return changes
@@ -60,19 +58,25 @@ def _slice(entry: Entry) -> Row:
 def _sum_totals(entries: Iterable[Entry]) -> Sums:
     sums: Sums = {}
     for key, neighbours in groupby(entries, _slice):
-        run = list(neighbours)
-        requests = [entry.request for entry in run]
-        counts = zip(*[astuple(request.tokens) for request in requests], strict=True)
-        reasons = [entry.unpriced_reason for entry in run if entry.cost is None]
-        values = (
-            len(run),
-            *(sum(filter(None, column)) for column in counts),
-            [request.complete for request in requests].count(False),
-            len([request for request in requests if request.tier]),
-            *map(reasons.count, REASONS),
-            sum([entry.cost or 0 for entry in run]),
-        )
-        accumulate(sums, key, values)
+        requests = fresh = read = written = output = incomplete = tiered = cost = 0
+        reasons = []
+        for entry in neighbours:
+            request, tokens = entry.request, entry.request.tokens
+            requests += 1
+            fresh += tokens.input or 0
+            read += tokens.cache_read or 0
+            written += tokens.cache_write or 0
+            output += tokens.output or 0
+            if not request.complete:
+                incomplete += 1
+            if request.tier:
+                tiered += 1
+            if entry.cost is None:
+                reasons.append(entry.unpriced_reason)
+            else:
+                cost += entry.cost
+        counts = (requests, fresh, read, written, output, incomplete, tiered)
+        accumulate(sums, key, (*counts, *map(reasons.count, REASONS), cost))
     return sums
 
 

@@ -5,7 +5,7 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import iadd
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ import msgspec
 
 from kontext_agent.ledger.database import Database, LedgerCorrupt, LedgerUnavailable, Row
 
-_ROWS_PER_INSERT = 40
+ROWS_PER_INSERT = 40
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -48,9 +48,9 @@ class SQLite(Database):
 
     def append(self, table: str, rows: Sequence[Row]) -> None:
         # Many rows to a statement is a third faster. OR FAIL spares it a journal of its own.
-        for start in range(0, len(rows), _ROWS_PER_INSERT):
-            some = rows[start : start + _ROWS_PER_INSERT]
-            places = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
+        for start in range(0, len(rows), ROWS_PER_INSERT):
+            some = rows[start : start + ROWS_PER_INSERT]
+            places = placeholders(len(some), len(some[0]))
             self.query(f"INSERT OR FAIL INTO {table} VALUES {places}", reduce(iadd, some, []))
 
     def among(self, column: str, values: Sequence[str]) -> tuple[str, Any]:
@@ -117,6 +117,11 @@ class SQLite(Database):
             with suppress(OSError):
                 damage_flag(self.path).touch(0o600)
         return damaged(self.path)
+
+
+@lru_cache(maxsize=16)
+def placeholders(rows: int, columns: int) -> str:
+    return ",".join([f"({','.join('?' * columns)})"] * rows)
 
 
 def damage_flag(path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""Every change to the requests. The caller holds the transaction."""
+"""Merging, and every change to a stored request. The caller holds the transaction."""
 
 from collections.abc import Iterable, Sequence
 
@@ -17,7 +17,9 @@ class Swap:
 
     def __init__(self, before: Sequence[Entry], after: list[Entry]) -> None:
         self.before, self.after = before, after
-        self._sums = [(rollup, rollup.difference(before, after)) for rollup in (TOTALS, CHARGES)]
+        self._sums = [
+            (rollup, rollup.less(rollup.sum(after), before)) for rollup in (TOTALS, CHARGES)
+        ]
 
     def write(self, db: Database) -> None:
         if self.before:
@@ -100,8 +102,12 @@ def adopt_person(db: Database, person: str) -> None:
             db.query(f"UPDATE {table} SET person = ?", [person])
 
 
+def any_pruned(db: Database) -> bool:
+    return db.value("SELECT 1 FROM pruned LIMIT 1") is not None
+
+
 def _pruned(db: Database, ids: list[str]) -> list[str]:
-    if db.value("SELECT 1 FROM pruned LIMIT 1") is None:
+    if not any_pruned(db):
         return []
     condition, parameter = db.among("id", ids)
     return [row[0] for row in db.query(f"SELECT id FROM pruned WHERE {condition}", [parameter])]

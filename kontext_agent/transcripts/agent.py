@@ -29,7 +29,7 @@ class Agent(NamedTuple):
     # A subagent's transcript, from the path and the subagent id that a hook gave.
     subagent_path: Callable[[PurePath, str], PurePath]
     # The JSON file beside a subagent's transcript that names its type, and the key there.
-    subagent_label: Callable[[PurePath], tuple[PurePath, str]] | None = None
+    subagent_label: Callable[[str], tuple[str, str]] | None = None
 
     def root_of(self, path: PurePath) -> PurePath | None:
         return next((folder for folder in path.parents if folder.name in self.roots), None)

@@ -10,7 +10,7 @@ import msgspec
 from kontext_agent.transcripts.lenient import decode_what_fits
 
 Record = TypeVar("Record")
-Damage = Literal["malformed", "joined", "too_deep", "too_long"]
+Damage = Literal["malformed", "too_deep", "too_long"]
 
 UNDECODABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
@@ -37,12 +37,8 @@ def salvage(
     if damage in (None, "too_deep"):
         yield record, damage
         return
-    for number, piece in enumerate(_split(line)):
-        if piece is None:
-            yield None, "malformed"
-        else:
-            record, damage = _decode(piece, decoder.type)
-            yield record, damage or ("joined" if number == 1 else None)
+    for piece in _split(line):
+        yield (None, "malformed") if piece is None else _decode(piece, decoder.type)
 
 
 def recover(text: msgspec.Raw, kind: type[Record]) -> Record | None:

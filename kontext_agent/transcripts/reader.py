@@ -44,21 +44,13 @@ class Reader(ABC, Generic[Record, State]):
         # Naming a folder's project takes a look at the disk, so the caller supplies it.
         self.name_project: Callable[[str], str] = lambda cwd: ""
 
-    def read(self, line: bytes) -> None:
+    def read(self, lines: bytes | memoryview) -> None:
+        """Any number of whole lines. Records that lack a line end between them are no damage."""
         try:
-            record = self.decoder.decode(line)
+            records = self.decoder.decode_lines(lines)
         except UNDECODABLE:
-            self._read_damaged(line)
-        else:
-            self.take([record])
-
-    def read_all(self, lines: list[bytes]) -> None:
-        """The same as `read` on each line, and faster."""
-        try:
-            records = list(map(self.decoder.decode, lines))
-        except UNDECODABLE:
-            for line in lines:
-                self.read(line)
+            for line in bytes(lines).split(b"\n"):
+                self._read_alone(line)
         else:
             self.take(records)
 
@@ -85,6 +77,14 @@ class Reader(ABC, Generic[Record, State]):
         if cwd.isprintable():
             self.state.cwd, self.state.project = cwd, self.name_project(cwd)
         return bool(self.state.cwd)
+
+    def _read_alone(self, line: bytes) -> None:
+        try:
+            records = self.decoder.decode_lines(line)
+        except UNDECODABLE:
+            self._read_damaged(line)
+        else:
+            self.take(records)
 
     def _read_damaged(self, line: bytes) -> None:
         first: Damage | None = None

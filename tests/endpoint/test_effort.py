@@ -54,10 +54,10 @@ def test_a_transcript_that_is_gone_for_good_is_seldom_searched_for(rig, monkeypa
 def test_an_append_reads_only_what_is_new_even_after_a_restart(rig, monkeypatch):
     path = rig.follow(work := session(tools=200))
     rig.restart()
-    before, handed = path.stat().st_size, spy(monkeypatch, tail, "_hand_over")
+    before, passed = path.stat().st_size, spy(monkeypatch, tail, "_pass_over")
     more(work).write(rig.home)
     rig.sweep()
-    assert b"".join(b"".join(call.args[0]) for call in handed.mock_calls) == work.data()[before:]
+    assert b"".join(call.args[1] for call in passed.mock_calls) == work.data()[before:]
     assert rig.counts() == truth(work)
 
 

@@ -30,16 +30,18 @@ class Undo(Exception):
 def read_transcript(agent, data):
     lines = [line + b"\n" for line in data.split(b"\n")]
     whole = AGENTS[agent].reader(b"")
-    whole.read_all(lines)
+    whole.read(b"".join(lines))
 
-    state, resumed = b"", {}
+    state, resumed, damaged = b"", {}, False
     for line in lines:
         reader = AGENTS[agent].reader(state)
-        reader.read_all([line])
+        reader.read(line)
+        damaged |= bool(reader.damage)
         state = reader.save()
         for key, sighting in reader.requests.items():
             resumed[key] = merge(resumed.get(key, sighting), sighting)
-    assert resumed == whole.requests, "cutting the transcript changed its requests"
+    spans_lines = damaged and not whole.damage  # such a record is reported if a cut falls in it
+    assert spans_lines or resumed == whole.requests, "cutting the transcript changed its requests"
 
     requests = list(whole.requests.values())[: batch.MAX_RECORDS]
     decoded = ingest.decode(_batch(requests), "")

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import pytest
+import zstandard
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -25,7 +26,7 @@ def read_in_pieces(agent, pieces):
     requests, saved = {}, b""
     for lines in pieces:
         reader = AGENTS[agent].reader(saved)
-        reader.read_all(lines)
+        reader.read(b"\n".join(lines))
         absorb(requests, reader)
         saved = reader.save()
     return requests
@@ -51,6 +52,21 @@ def test_a_file_that_grows_by_any_number_of_bytes(tmp_path, transcript, fraction
         step = tail.advance(str(growing), cursor, AGENTS[agent].reader, budget=len(data) + 1)
         absorb(requests, step.consumer)
         cursor = tail.Cursor.load(step.cursor.save())
+    assert requests == read(agent, data).requests
+
+
+@settings(max_examples=100)
+@given(st.sampled_from(TRANSCRIPTS), st.integers(50, 5_000), st.integers(1, 20_000), st.booleans())
+def test_blocks_and_steps_of_any_size(tmp_path, monkeypatch, transcript, block, budget, packed):
+    monkeypatch.setattr(tail, "_BLOCK_BYTES", block)
+    agent, data = transcript[0], transcript[1].read_bytes()
+    path = tmp_path / ("rollout.jsonl.zst" if packed else "rollout.jsonl")
+    path.write_bytes(zstandard.compress(data) if packed else data)
+    cursor, requests, finished = tail.Cursor(), {}, False
+    while not finished:
+        step = tail.advance(str(path), cursor, AGENTS[agent].reader, budget)
+        absorb(requests, step.consumer)
+        cursor, finished = step.cursor, step.finished
     assert requests == read(agent, data).requests
 
 

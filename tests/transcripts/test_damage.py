@@ -50,7 +50,7 @@ def test_junk_between_any_two_lines(session, junk, reason):
 
 
 def test_records_with_no_line_ends_between_them(session):
-    assert damaged(session, lambda lines: [b"".join(lines)]) == (clean(session), {"joined": 1})
+    assert damaged(session, lambda lines: [b"".join(lines)]) == (clean(session), {})
 
 
 def test_a_whole_record_after_a_torn_one(session):

@@ -31,5 +31,5 @@ CLAUDE_CODE = Agent(
     marker=re.compile(rb'"(?:parentUuid|sessionId|leafUuid)"\s*:'),
     moves=_moves,
     subagent_path=lambda path, agent: path.parent / path.stem / f"subagents/agent-{agent}.jsonl",
-    subagent_label=lambda path: (path.with_suffix(".meta.json"), "agentType"),
+    subagent_label=lambda path: (path.rpartition(".")[0] + ".meta.json", "agentType"),
 )

@@ -93,10 +93,10 @@ class Chain(Struct, omit_defaults=True):
             unread.presumed = True
 
     def trim(self) -> None:
-        lines, is_unread = list(self.lines.items()), self.unread.__contains__
-        needed = list(compress(lines[:-RECENT_LINES], map(is_unread, self.lines.values())))
-        self.lines.clear()
-        self.lines.update(needed[-MAX_LINES:] + lines[-RECENT_LINES:])
+        lines, uuids = self.lines, list(self.lines)
+        is_unread = map(self.unread.__contains__, lines.values())
+        needed = list(compress(uuids[:-RECENT_LINES], is_unread))
+        self.lines = {uuid: lines[uuid] for uuid in needed[-MAX_LINES:] + uuids[-RECENT_LINES:]}
         self.trim_at = len(self.lines) + TRIM_EVERY
 
     def _find_caller(self, call_id: str, parent: str | None, above: str) -> str:

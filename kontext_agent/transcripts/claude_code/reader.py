@@ -64,6 +64,7 @@ class ClaudeCodeReader(Reader[Line, State]):
                 placed[line.uuid] = response
                 if len(placed) > chain.trim_at:
                     chain.trim()
+                    placed = chain.lines
 
     def bridge_gap(self) -> None:
         self._chain.bridge_gap()

@@ -1,0 +1,63 @@
+"""The quick way into the ledger ends where the plain one does."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from kontext_agent.ledger import drafts, entries, outbox, queries
+from kontext_agent.ledger.drafts import Draft
+from kontext_agent.ledger.facts import LAST_REVISION
+from kontext_agent.ledger.rollups import TOTALS
+from kontext_agent.ledger.schema import open_ledger, transaction
+from kontext_agent.ledger.selection import Selection
+from tests.support.requests import NOON, PRICES, record, request
+from tests.support.strategies import sightings
+
+unexplained = sightings("abcdef").map(lambda sighting: replace(sighting, breakdown=None))
+
+
+def write(db, *readings):
+    with transaction(db):
+        return drafts.write(db, [Draft.of(each, PRICES, "dev") for each in readings], PRICES, "dev")
+
+
+def held(db):
+    found = {e.request.id: (e.request, e.price, e.cost) for e in entries.find(db, "")}
+    return found, queries.summed(db, TOTALS, Selection(scope="all"), TOTALS.keys)
+
+
+@settings(max_examples=60)
+@given(st.lists(st.lists(st.lists(unexplained, max_size=3), max_size=3), max_size=3))
+def test_drafts_give_the_same_ledger_as_the_merge(commits):
+    with open_ledger(None) as quick, open_ledger(None) as plain:
+        for readings in commits:
+            seen, last = (
+                [each for reading in readings for each in reading],
+                LAST_REVISION.get(quick),
+            )
+            changed = {entry.request.id for entry in record(plain, *seen)}
+            assert write(quick, *readings) == len(changed)
+            assert held(quick) == held(plain)
+            newer = entries.find(quick, "WHERE revision > ?", [last])
+            assert {entry.request.id for entry in newer} == changed
+
+
+def test_known_requests_among_many_new_ones():
+    with open_ledger(None) as db:
+        write(db, [request(str(n), tokens=(10, 1_000, 100, None)) for n in range(0, 200, 7)])
+        assert write(db, [request(str(n)) for n in range(200)]) == 200
+        assert [entry.cost for entry in entries.find(db, "")] == [1_740 * 10**6] * 200
+
+
+def test_a_reread_takes_no_revision():
+    with open_ledger(None) as db:
+        write(db, [request("a"), request("b")])
+        assert (write(db, [request("b"), request("a")]), LAST_REVISION.get(db)) == (0, 2)
+
+
+def test_a_pruned_request_stays_out():
+    with open_ledger(None) as db:
+        write(db, [request("old")])
+        outbox.prune(db, NOON + 1, "", limit=10)
+        assert write(db, [request("old"), request("new")]) == 1
+        assert list(held(db)[0]) == ["new"]
