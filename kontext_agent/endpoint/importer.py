@@ -96,7 +96,7 @@ def _read_bundle(folders: Folders, settings: Settings, bundle: workers.Bundle) -
         while queue:
             transcript, cursor = queue.pop()
             readings.append(reading := intake.read(transcript, STEP_BYTES, cursor))
-            waiting += len(reading.draft.rows)
+            waiting += reading.draft.size
             if reading.problem == MISSING:
                 if moved := intake.follow_move(transcript):
                     queue.append((moved, transcripts.cursors(db, moved.path)[0]))

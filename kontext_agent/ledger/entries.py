@@ -13,9 +13,9 @@ from kontext_agent.ledger.database import Database, Row
 from kontext_agent.pricing.cost import Price, Reason, cost_of
 from kontext_agent.usage import Breakdown, Link, Request, Tokens
 
-PRICE_COLUMN = 20
+_PRICE_COLUMN = 20
 
-_encode = msgspec.json.Encoder().encode
+encode_detail = msgspec.json.Encoder().encode
 _decode_detail = msgspec.json.Decoder(
     tuple[tuple[Link, ...], tuple[Link, ...], Breakdown | None]
 ).decode
@@ -66,7 +66,7 @@ def find(db: Database, clauses: str, parameters: Sequence[Any] = ()) -> list[Ent
     """The entries that `SELECT * FROM requests <clauses>` gives."""
     rows = db.query(f"SELECT * FROM requests {clauses}", parameters)
     prices = _prices(db) if rows else {}
-    return [from_row(row, prices.get(row[PRICE_COLUMN])) for row in rows]
+    return [from_row(row, prices.get(row[_PRICE_COLUMN])) for row in rows]
 
 
 def by_id(db: Database, ids: Sequence[str]) -> dict[str, Entry]:
@@ -76,7 +76,7 @@ def by_id(db: Database, ids: Sequence[str]) -> dict[str, Entry]:
 
 def insert(db: Database, entries: Sequence[Entry]) -> None:
     numbers = PriceNumbers(db)
-    db.append("requests", [as_row(entry, numbers[entry.price]) for entry in entries])
+    db.append("requests", [_as_row(entry, numbers[entry.price]) for entry in entries])
 
 
 class PriceNumbers(dict[Price | None, int | None]):
@@ -88,19 +88,19 @@ class PriceNumbers(dict[Price | None, int | None]):
 
     def __missing__(self, price: Price) -> int:
         number: int = self._db.value("SELECT COALESCE(MAX(id), 0) + 1 FROM prices")
-        self._db.append("prices", [(number, _encode(price).decode())])
+        self._db.append("prices", [(number, msgspec.json.encode(price).decode())])
         self[price] = number
         return number
 
 
-def as_row(entry: Entry, price: object) -> Row:
+def _as_row(entry: Entry, price: int | None) -> Row:
     r, t = entry.request, entry.request.tokens
     return (
         entry.revision, r.id, r.timestamp, r.kind, r.agent, r.model, entry.person, r.project,
         r.session_id, r.subagent_type, r.subagent_id, r.tier,
         t.input, t.cache_read, t.cache_write, t.output, r.cache_write_1h,
         +r.provisional, +r.copied, +entry.vouched, price, entry.cost,
-        _encode((r.calls, r.reads, r.breakdown)).decode(),
+        encode_detail((r.calls, r.reads, r.breakdown)).decode(),
     )  # fmt: skip
 
 

@@ -49,40 +49,44 @@ def accumulate(sums: Sums, key: Row, values: tuple[int, ...]) -> None:
     sums[key] = tuple(map(add, sums[key], values)) if key in sums else values
 
 
-def _slice(entry: Entry) -> Row:
+def slice_of(entry: Entry) -> Row:
     r = entry.request
     quarter = r.timestamp // QUARTER
     return quarter, r.kind, r.agent, r.model, entry.person, r.project, r.session_id, r.subagent_type
 
 
+def totals_of(entries: Iterable[Entry]) -> tuple[int, ...]:
+    requests = fresh = read = written = output = incomplete = tiered = cost = 0
+    reasons = []
+    for entry in entries:
+        request, tokens = entry.request, entry.request.tokens
+        requests += 1
+        fresh += tokens.input or 0
+        read += tokens.cache_read or 0
+        written += tokens.cache_write or 0
+        output += tokens.output or 0
+        if not request.complete:
+            incomplete += 1
+        if request.tier:
+            tiered += 1
+        if entry.cost is None:
+            reasons.append(entry.unpriced_reason)
+        else:
+            cost += entry.cost
+    counts = (requests, fresh, read, written, output, incomplete, tiered)
+    return *counts, *map(reasons.count, REASONS), cost
+
+
 def _sum_totals(entries: Iterable[Entry]) -> Sums:
     sums: Sums = {}
-    for key, neighbours in groupby(entries, _slice):
-        requests = fresh = read = written = output = incomplete = tiered = cost = 0
-        reasons = []
-        for entry in neighbours:
-            request, tokens = entry.request, entry.request.tokens
-            requests += 1
-            fresh += tokens.input or 0
-            read += tokens.cache_read or 0
-            written += tokens.cache_write or 0
-            output += tokens.output or 0
-            if not request.complete:
-                incomplete += 1
-            if request.tier:
-                tiered += 1
-            if entry.cost is None:
-                reasons.append(entry.unpriced_reason)
-            else:
-                cost += entry.cost
-        counts = (requests, fresh, read, written, output, incomplete, tiered)
-        accumulate(sums, key, (*counts, *map(reasons.count, REASONS), cost))
+    for key, neighbours in groupby(entries, slice_of):
+        accumulate(sums, key, totals_of(neighbours))
     return sums
 
 
 def _sum_charges(entries: Iterable[Entry]) -> Sums:
     sums: Sums = {}
-    for key, neighbours in groupby((e for e in entries if e.request.breakdown), _slice):
+    for key, neighbours in groupby((e for e in entries if e.request.breakdown), slice_of):
         runs: defaultdict[Row, list[tuple[int, ...]]] = defaultdict(list)
         for entry in neighbours:
             if breakdown := entry.request.breakdown:

@@ -4,16 +4,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from kontext_agent.clock import DAY
 from kontext_agent.ledger import drafts, entries, outbox, queries
 from kontext_agent.ledger.drafts import Draft
 from kontext_agent.ledger.facts import LAST_REVISION
 from kontext_agent.ledger.rollups import TOTALS
 from kontext_agent.ledger.schema import open_ledger, transaction
 from kontext_agent.ledger.selection import Selection
+from kontext_agent.pricing.cost import Rates
+from kontext_agent.pricing.table import Catalogue, Period, PriceTable
 from tests.support.requests import NOON, PRICES, record, request
 from tests.support.strategies import sightings
 
 unexplained = sightings("abcdef").map(lambda sighting: replace(sighting, breakdown=None))
+one_reading = st.lists(unexplained, max_size=3, unique_by=lambda sighting: sighting.id)
 
 
 def write(db, *readings):
@@ -27,7 +31,7 @@ def held(db):
 
 
 @settings(max_examples=60)
-@given(st.lists(st.lists(st.lists(unexplained, max_size=3), max_size=3), max_size=3))
+@given(st.lists(st.lists(one_reading, max_size=3), max_size=3))
 def test_drafts_give_the_same_ledger_as_the_merge(commits):
     with open_ledger(None) as quick, open_ledger(None) as plain:
         for readings in commits:
@@ -53,6 +57,28 @@ def test_a_reread_takes_no_revision():
     with open_ledger(None) as db:
         write(db, [request("a"), request("b")])
         assert (write(db, [request("b"), request("a")]), LAST_REVISION.get(db)) == (0, 2)
+
+
+def test_a_revision_is_not_used_again_when_its_row_is_gone():
+    with open_ledger(None) as db:
+        write(db, [request("a"), request("b")])
+        db.query("DELETE FROM requests WHERE id = 'b'")
+        assert write(db, [request("c")]) == 1
+        assert [(e.request.id, e.revision) for e in entries.find(db, "")] == [("a", 1), ("c", 3)]
+
+
+def test_neighbours_on_either_side_of_a_price_change():
+    midnight = NOON + DAY // 2
+    periods = [Period("old", Rates(1, 1)), Period("new", Rates(2, 2), since=midnight)]
+    prices = PriceTable(Catalogue("test", {"model": periods}))
+    requests = [
+        request(str(time), (10, 0, 0, 10), model="model", timestamp=time)
+        for time in (midnight - 1, midnight)
+    ]
+    with open_ledger(None) as db:
+        with transaction(db):
+            drafts.write(db, [Draft.of(requests, prices, "dev")], prices, "dev")
+        assert [entry.cost for entry in entries.find(db, "")] == [20, 40]
 
 
 def test_a_pruned_request_stays_out():
