@@ -75,6 +75,12 @@ class Home(Machine):
         assert {scope: figures(self.total("--scope", scope)) for scope in self.truth} == self.truth
         return seconds
 
+    def cached_import(self):
+        """The larger of two histories would otherwise be timed against the disk."""
+        for transcript in self.transcripts():
+            transcript.read_bytes()
+        return self.first_import()
+
     def import_memory(self):
         self.forget()
         return self.peak_memory("import")[1] / MB
@@ -126,7 +132,7 @@ def scaling(options):
         ("one transcript", write_one_transcript, options.megabytes // 10),
     ):
         small, large = (Home(options.folder, write, size) for size in (megabytes, 10 * megabytes))
-        wall = alternating(3, small=small.first_import, large=large.first_import)
+        wall = alternating(5, small=small.cached_import, large=large.cached_import)
         memory = alternating(1, small=small.import_memory, large=large.import_memory)
         row(
             f"Ten times {what} (from {megabytes:,} MB)",
@@ -240,7 +246,7 @@ def main():
     for name in ("folder", "ccusage", "aiburn"):
         parser.add_argument(name, type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--megabytes", type=int, default=1_000, help="the size of the history")
-    parser.add_argument("--runs", type=int, default=7, help="of each command, beside the peers")
+    parser.add_argument("--runs", type=int, default=21, help="of each command, beside the peers")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     options = parser.parse_args()
     print("| What | Measured |\n|---|---|")
