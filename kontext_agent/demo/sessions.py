@@ -176,7 +176,7 @@ class CodexSession(Session):
 
     def _write_prompt(self, text: str) -> None:
         self._add("event_msg", type="task_started", turn_id=self._uuid())
-        self._add("turn_context", model=self.model)
+        self._add("turn_context", cwd=self.cwd, model=self.model)
         self._add("response_item", type="message", role="user", content=[{"text": text}])
 
     def _write_response(self, calls: dict[str, str], output: int, text: str) -> None:

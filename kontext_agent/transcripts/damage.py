@@ -30,7 +30,7 @@ def salvage(
     line: bytes, decoder: msgspec.json.Decoder[Record]
 ) -> Iterator[tuple[Record | None, Damage | None]]:
     """Yield the line's whole records in order, with None where something was lost."""
-    line = _repair_text(line)
+    line = repair_text(line)
     if not line:
         return
     record, damage = _decode(line, decoder.type)
@@ -43,7 +43,7 @@ def salvage(
 
 def recover(text: msgspec.Raw, kind: type[Record]) -> Record | None:
     """As much as fits of one value from inside a record."""
-    record: Record | None = _decode(_repair_text(bytes(text)), kind)[0]
+    record: Record | None = _decode(repair_text(bytes(text)), kind)[0]
     return record
 
 
@@ -57,7 +57,7 @@ def _decode(text: bytes, kind: Any) -> tuple[Any, Damage | None]:
     return record, "malformed" if record is None else None  # not even an object
 
 
-def _repair_text(line: bytes) -> bytes:
+def repair_text(line: bytes) -> bytes:
     """Replace what is not Unicode, such as half an emoji where output was cut short."""
     if not line.isascii():
         line = line.decode("utf-8-sig", errors="surrogateescape").encode(errors="replace")

@@ -73,10 +73,11 @@ class Reader(ABC, Generic[Record, State]):
         seen = self.requests.get(request.id)
         self.requests[request.id] = merge(seen, request) if seen else request
 
-    def note_cwd(self, cwd: str) -> bool:
-        if cwd.isprintable():
-            self.state.cwd, self.state.project = cwd, self.name_project(cwd)
-        return bool(self.state.cwd)
+    def note_cwd(self, cwd: str | None) -> None:
+        """The first folder that a transcript names is the one in which its session began."""
+        if cwd and not self.state.cwd:
+            self.state.cwd = cwd.replace("\0", "?")  # no system call takes a path with one
+            self.state.project = self.name_project(self.state.cwd)
 
     def _read_alone(self, line: bytes) -> None:
         try:

@@ -47,7 +47,8 @@ class ClaudeCodeReader(Reader[Line, State]):
         has_cwd = bool(self.state.cwd)
         for line in lines:
             if not has_cwd and line.cwd:
-                has_cwd = self.note_cwd(line.cwd)
+                self.note_cwd(line.cwd)
+                has_cwd = True
             try:
                 response = placed[line.parent_uuid or ""]
             except KeyError:

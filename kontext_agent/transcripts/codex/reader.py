@@ -105,6 +105,7 @@ class CodexReader(Reader[Line, State]):
                 self._take_record(line, payload)
             elif line.type == "turn_context":
                 self._end_attempt()
+                self.note_cwd(payload.cwd)  # in case the first line was lost
                 state.model = tidy_label(payload.model) or state.model
             elif line.type == "compacted":
                 self._take_compaction(payload)
@@ -121,7 +122,7 @@ class CodexReader(Reader[Line, State]):
         state.time = timestamp(line.timestamp, state.time)
         if not state.thread.id:
             state.thread = Thread.of(meta)
-            self.note_cwd(meta.cwd or "")
+            self.note_cwd(meta.cwd)
         elif meta.id != state.thread.id and not state.previous:
             state.thread.forked = state.thread.inheriting = True
 
