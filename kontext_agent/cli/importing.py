@@ -37,8 +37,8 @@ def import_and_say(
         click.echo(printable(f"Could not read {path}: {problem}"), err=True)
     if outcome.found or outcome.read:
         say(
-            f"Found {plural(outcome.found, 'transcript')} and read the {outcome.read:,} that had"
-            f" changed: {plural(outcome.requests, 'request')} added or updated."
+            f"Found {plural(outcome.found, 'transcript')} and read the {len(outcome.read):,} that"
+            f" had changed: {plural(outcome.requests, 'request')} added or updated."
         )
         if since := load_settings(folders).since:
             say(

@@ -29,7 +29,7 @@ Progress = Callable[[int, int], None]
 
 class Imported(Struct):
     found: int = 0
-    read: int = 0
+    read: set[str] = set()
     size: int = 0
     requests: int = 0
     problems: dict[str, str] = {}
@@ -76,7 +76,7 @@ def _import(
     # One more worker than cores, since one is usually waiting for the disk or for the ledger.
     work = partial(_read_bundle, folders, settings)
     for part in workers.spread(work, tasks, workers.cores() + 1):
-        outcome.read += part.read
+        outcome.read |= part.read
         outcome.size += part.size
         outcome.requests += part.requests
         outcome.problems |= part.problems
@@ -103,7 +103,7 @@ def _read_bundle(folders: Folders, settings: Settings, bundle: workers.Bundle) -
             elif reading.problem:
                 outcome.problems[transcript.path] = reading.problem
             elif reading.finished:
-                outcome.read += 1
+                outcome.read.add(transcript.path)
             else:
                 queue.append((transcript, reading.cursor))
             if waiting >= REQUESTS_PER_COMMIT or not queue:

@@ -89,7 +89,11 @@ class Intake:
     def commit(self, readings: Sequence[Reading]) -> int:
         """Cursors, states and requests go in together. Returns how many requests changed."""
         db, person = self.db, self._settings.person
-        news = [r for r in readings if not r.problem or r.problem != r.transcript.problem]
+        # A problem is news if it differs from the stored one, which any good reading clears.
+        cleared = {r.transcript.path for r in readings if not r.problem}
+        news = [
+            r for r in readings if r.transcript.path in cleared or r.problem != r.transcript.problem
+        ]
         if not news:
             return 0
         with transaction(db):

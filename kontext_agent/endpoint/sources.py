@@ -1,12 +1,14 @@
 """A transcript's bytes, whether its file is plain or compressed."""
 
-import io
 import os
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
+
+# This much can unpack to 16 MiB.
+_PACKED_BYTES = 512
 
 
 class Unreadable(OSError):
@@ -29,7 +31,7 @@ def opened(path: str) -> Iterator[Source]:
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable("not a regular file")
         if path.endswith(".zst"):
-            yield Source(status, True, _unpacking(descriptor))
+            yield Source(status, True, _Unpacking(descriptor).read)
         else:
             yield Source(status, False, partial(os.pread, descriptor))
     finally:
@@ -42,23 +44,46 @@ def head(path: str) -> bytes:
         return source.read(2**18, 0)
 
 
-def _unpacking(descriptor: int) -> Callable[[int, int], bytes]:
+class _Unpacking:
+    """A zstd file. It gives all that lies before a flaw, and only then raises `Unreadable`."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._pieces = _pieces(descriptor)
+        # Unpacking cannot go back, so all from the start of the last read is kept.
+        self._kept, self._start = bytearray(), 0
+        self._flaw: Unreadable | None = None
+
+    def read(self, size: int, offset: int) -> bytes:
+        self._drop_before(offset)
+        try:
+            while len(self._kept) < size and (piece := next(self._pieces, None)) is not None:
+                self._kept += piece
+                self._drop_before(offset)
+        except Unreadable as flaw:
+            self._flaw = flaw
+        if self._flaw and not self._kept:
+            raise self._flaw
+        return bytes(self._kept[:size])
+
+    def _drop_before(self, offset: int) -> None:
+        passed = min(offset - self._start, len(self._kept))
+        del self._kept[:passed]
+        self._start += passed
+
+
+def _pieces(descriptor: int) -> Iterator[bytes]:
+    """Frame by frame, since zstandard's own reader takes a frame that is cut short for the end."""
     import zstandard
 
-    file = io.FileIO(descriptor, closefd=False)
-    stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-    latest = b""  # the stream cannot go back, so what it last gave is kept
-
-    def read(size: int, offset: int) -> bytes:
-        nonlocal latest
+    decompressor = zstandard.ZstdDecompressor()
+    frame, packed = decompressor.decompressobj(), b""
+    while packed := packed or os.read(descriptor, _PACKED_BYTES):
+        if frame.eof:
+            frame = decompressor.decompressobj()
         try:
-            if offset > stream.tell():
-                stream.seek(offset)
-            latest = latest[len(latest) - (stream.tell() - offset) :]
-            if len(latest) < size:
-                latest += stream.read(size - len(latest))
+            yield frame.decompress(packed)
         except zstandard.ZstdError:
             raise Unreadable("not valid zstd") from None
-        return latest[:size]
-
-    return read
+        packed = frame.unused_data
+    if not frame.eof:
+        raise Unreadable("zstd is cut short")

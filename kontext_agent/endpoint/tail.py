@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from kontext_agent.endpoint import outsize, sources
 from kontext_agent.endpoint.sources import Source
-from kontext_agent.transcripts.damage import Damage
+from kontext_agent.transcripts.damage import Damage, repair_text
 
 MAX_LINE_BYTES = 64 * 2**20
 # Small enough to stay in the processor's cache from the read to the decoding.
@@ -100,7 +100,12 @@ def advance(
         start = cursor.offset
         # Going on in a compressed file means unpacking its start again, so the steps double.
         end = start + (max(budget, start) if source.compressed else budget)
-        exhausted = _feed(source, cursor, consumer, end if stop is None else min(end, stop))
+        try:
+            exhausted = _feed(source, cursor, consumer, end if stop is None else min(end, stop))
+        except sources.Unreadable:
+            if cursor.offset == start:
+                raise
+            exhausted = False  # the lines before the flaw count, and the next step reports it
     status = source.status
     cursor.size, cursor.modified, cursor.inode = status.st_size, status.st_mtime_ns, status.st_ino
     cursor.state = consumer.save()
@@ -184,7 +189,7 @@ def _is_whole_record(line: bytes) -> bool:
     if len(line) > MAX_LINE_BYTES or not line.endswith((b"}", b"}\r")):
         return False
     try:
-        msgspec.json.decode(line, type=msgspec.Raw)
+        msgspec.json.decode(repair_text(line), type=msgspec.Raw)
     except (msgspec.DecodeError, RecursionError):
         return False
     return True

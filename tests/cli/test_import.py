@@ -1,9 +1,11 @@
+import json
 import os
 import pty
 import subprocess
 from contextlib import suppress
 
 import pytest
+import zstandard
 
 from kontext_agent.demo.sessions import ClaudeCodeSession, CodexSession
 from kontext_agent.endpoint import importer
@@ -91,6 +93,70 @@ def test_an_excluded_folder_is_left_out(machine):
     assert by(machine, "project") == {"secret-not": 2}
 
 
+@pytest.mark.parametrize("kind", [ClaudeCodeSession, CodexSession])
+def test_a_folder_is_excluded_whatever_is_in_its_name(machine, kind):
+    machine.configure(exclude=["/srv/secret"])
+    for character in "\u3000\u00a0\u200c\n\0":
+        for folder in ("secret", "open"):
+            session = session_in(f"/srv/{folder}/a{character}b", kind)
+            (machine.home / f"{session.id}.jsonl").write_bytes(session.data())
+    machine.run("import", machine.home)
+    assert by(machine, "project") == {"a?b": 10}
+
+
+def test_a_rollout_that_has_lost_its_first_line_is_still_excluded(machine):
+    machine.configure(exclude=["/srv/secret"])
+    for cwd in ("/srv/secret", "/srv/open"):
+        path = session_in(cwd, CodexSession).write(machine.home)
+        first, rest = path.read_bytes().split(b"\n", 1)
+        path.write_bytes(first[:60] + b"\n" + rest)
+    machine.run("import")
+    assert by(machine, "project") == {"open": 2}
+
+
+def test_a_transcript_that_is_kept_in_an_excluded_folder(machine):
+    path = session_in("/private").write(machine.home)
+    session_in("/app", CodexSession).write(machine.home)
+    machine.configure(exclude=[str(path.parent)])
+    machine.run("import")
+    assert by(machine, "project") == {"app": 2}
+
+
+@pytest.mark.parametrize(
+    ("ending", "problem"),
+    [
+        (zstandard.compress(b"{}\n" * 99)[:-3], "zstd is cut short"),
+        (b"junkjunk", "not valid zstd"),
+    ],
+)
+def test_what_lies_before_a_flaw_in_a_zst_counts(machine, ending, problem):
+    path = session_in("/app", CodexSession).write(machine.home)
+    (packed := path.with_suffix(".jsonl.zst")).write_bytes(
+        zstandard.compress(path.read_bytes()) + ending
+    )
+    path.unlink()
+    for arguments in ([], [], ["--reread"]):
+        machine.run("import", *arguments)
+        assert by(machine, "project") == {"app": 2}
+        assert machine.json("status")["transcripts"]["unreadable"] == {str(packed): problem}
+
+
+def test_a_last_line_with_half_an_emoji_and_no_line_end(machine):
+    session = session_in("/app")
+    session.lines[-1]["message"]["content"] = [{"type": "text", "text": "\ud83d"}]
+    lines = "\n".join(map(json.dumps, session.lines))
+    (path := machine.home / "session.jsonl").write_text(lines)
+    machine.run("import", path)
+    assert by(machine, "project") == {"app": 2}
+
+
+def test_a_transcript_that_moved_is_one_transcript(machine):
+    path = session_in("/app").write(machine.home)
+    machine.run("import")
+    path.parent.rename(path.parent.with_name("elsewhere"))
+    assert "Found 1 transcript and read the 1 that" in machine.run("import")
+
+
 @pytest.mark.parametrize(
     "limits",
     [
@@ -106,7 +172,7 @@ def test_the_sizes_of_the_steps_do_not_matter(machine, monkeypatch, limits):
         monkeypatch.setattr(importer, name, value)
     importer.import_transcripts(machine.folders)
     assert figures(machine.total("--scope=all")) == truth["all"]
-    assert importer.import_transcripts(machine.folders).read == 0
+    assert importer.import_transcripts(machine.folders).read == set()
 
 
 def test_a_terminal_gets_a_progress_bar(machine):

@@ -61,7 +61,8 @@ def test_blocks_and_steps_of_any_size(tmp_path, monkeypatch, transcript, block, 
     monkeypatch.setattr(tail, "_BLOCK_BYTES", block)
     agent, data = transcript[0], transcript[1].read_bytes()
     path = tmp_path / ("rollout.jsonl.zst" if packed else "rollout.jsonl")
-    path.write_bytes(zstandard.compress(data) if packed else data)
+    frames = map(zstandard.compress, (data[:block], data[block:]))
+    path.write_bytes(b"".join(frames) if packed else data)
     cursor, requests, finished = tail.Cursor(), {}, False
     while not finished:
         step = tail.advance(str(path), cursor, AGENTS[agent].reader, budget)
