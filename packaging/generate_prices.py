@@ -36,11 +36,14 @@ ALIASES = {
     "claude-opus-4": "claude-opus-4-0",
     "claude-sonnet-4": "claude-sonnet-4-0",
     "codex-mini-latest": "codex-mini",
+    "gpt-5.6": "gpt-5.6-sol",
+}
+# Models of their own, which genai-prices folds into another with the same rates.
+FOLDED = {
     "gpt-5-codex": "gpt-5",
     "gpt-5.1-codex": "gpt-5.1",
     "gpt-5.1-codex-max": "gpt-5.1",
     "gpt-5.2-codex": "gpt-5.2",
-    "gpt-5.6": "gpt-5.6-sol",
 }
 
 
@@ -52,6 +55,7 @@ def generate(table_version: str) -> bytes:
         for model in provider.models
         if WANTED.fullmatch(model.id)
     }
+    models |= {name: models[base] for name, base in FOLDED.items()}
     table = PriceTable(Catalogue(table_version, models), read_overrides(OVERRIDES))
     lines = [
         b"    %s: %s" % (msgspec.json.encode(name), msgspec.json.encode([p for p, _ in entries]))

@@ -87,11 +87,13 @@ def fill_prices(db: Database, prices: PriceTable, after: int, limit: int) -> tup
     before, filled = [], []
     for old in unpriced:
         price = prices.price(old.request.model, old.request.timestamp)
-        if (cost := total_cost(old.request, price)) is not None:
+        cost = total_cost(old.request, price)
+        if cost is not None or (price and not old.price):  # a count may be unknown as well
             before.append(old)
             filled.append(Entry(old.request, old.person, old.vouched, price, cost))
     Swap(before, filled).write(db)
-    return len(filled), unpriced[-1].revision if len(unpriced) == limit else 0
+    priced = sum(entry.cost is not None for entry in filled)
+    return priced, unpriced[-1].revision if len(unpriced) == limit else 0
 
 
 def adopt_person(db: Database, person: str) -> None:

@@ -79,6 +79,12 @@ def test_fill_prices_only_what_it_can(db):
     assert reports.report(db, EVERYTHING).total.cost == 1_160 * 10**9
 
 
+def test_fill_gives_a_rate_to_a_request_that_also_lacks_a_count(db):
+    record(db, request("a", model="new", tokens=(10, 1_000, 100, None)))
+    assert fill(db, DEARER) == 0
+    assert (reports.unpriced_models(db), entries(db)["a"].unpriced_reason) == ({}, "unknown_count")
+
+
 def test_a_total_past_64_bits_is_exact(db):
     huge = [request(str(n), tokens=(10**9, 10**9, 10**9, 10**9 - 1)) for n in range(5)]
     record(db, *huge, prices=DEARER)

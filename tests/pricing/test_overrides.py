@@ -55,11 +55,17 @@ def test_a_rate_for_one_region_leaves_the_others_alone(load):
 
 
 def test_a_rate_for_an_alias_leaves_the_model_that_it_stands_for_alone(load):
-    table = load(OWN.replace("house-model", "gpt-5.1-codex-max"))
-    assert table.price("gpt-5.1-codex-max", NOON).rates.input == 1_250_000
-    assert table.price("gpt-5.1-codex-max", NOON).version != PRICES.version
-    assert table.price("gpt-5.1-codex-max", 0) == table.price("gpt-5.1", NOON)
-    assert table.price("gpt-5.1-codex", NOON) == PRICES.price("gpt-5.1", NOON)
+    table = load(OWN.replace("house-model", "gpt-5.6"))
+    assert table.price("gpt-5.6", NOON).rates.input == 1_250_000
+    assert table.price("gpt-5.6", NOON).version != PRICES.version
+    assert table.price("gpt-5.6", 0) == PRICES.price("gpt-5.6-sol", 0)
+    assert table.price("gpt-5.6-sol", NOON) == PRICES.price("gpt-5.6-sol", NOON)
+
+
+def test_a_rate_for_a_model_leaves_its_codex_variant_alone(load):
+    table = load(OWN.replace("house-model", "gpt-5"))
+    assert table.price("gpt-5", NOON) != PRICES.price("gpt-5", NOON)
+    assert table.price("gpt-5-codex", NOON) == PRICES.price("gpt-5", NOON)
 
 
 def test_a_models_name_may_be_typed_in_any_letter_case(load):
