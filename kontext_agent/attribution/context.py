@@ -27,6 +27,8 @@ from kontext_agent.usage import (
 RESULT_CAP = 10_000
 # Fewer resent tokens than this are the ordinary uncached tail of a prompt.
 MIN_REBUILD = 2_048
+# No provider has been seen to count a text as more than this many times its weight.
+MAX_TOKENS_PER_WEIGHT = 2
 
 Sizes = dict[tuple[Source, str], int]
 
@@ -93,6 +95,8 @@ def break_down(
         return Breakdown(counter, _lay_out(request, carried, new))
 
     carried = _shrink(carried, prompt)
+    if request.model != before.model:
+        carried = _recounted(carried, prompt, step, before)
     parts = _lay_out(request, carried, _grow(prompt - sum(carried.values()), step, carried, before))
     cause = _rebuild_cause(request, before, step, cache_minutes)
     resent = sum(part.resent for part in parts)
@@ -135,6 +139,13 @@ def _shrink(carried: Sizes, prompt: int) -> Sizes:
         return carried
     carried = carried | {_OUTPUT: max(carried.get(_OUTPUT, 0) - excess, 0)}
     return _preamble_first(carried, prompt)
+
+
+def _recounted(carried: Sizes, prompt: int, step: Step, before: Request) -> Sizes:
+    """Another model may count the same text as more tokens. That is no growth."""
+    entered = MAX_TOKENS_PER_WEIGHT * sum(_weights(step, carried).values())
+    old = prompt - entered - max(before.tokens.output or 0, step.output_weight)
+    return apportion(old, carried) if old > sum(carried.values()) else carried
 
 
 def _is_preamble(source: Source, name: str) -> bool:

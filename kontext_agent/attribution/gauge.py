@@ -15,7 +15,7 @@ from kontext_agent.tokens import Counter
 from kontext_agent.transcripts import contents
 from kontext_agent.transcripts.agent import Agent
 from kontext_agent.transcripts.damage import UNDECODABLE, Damage, salvage
-from kontext_agent.usage import MAX_LINKS, MAX_PARTS, Request
+from kontext_agent.usage import MAX_LINKS, MAX_PARTS, Link, Request
 
 # An image has no text to count. This is about what a screenshot costs.
 IMAGE_WEIGHT = 1_500
@@ -152,7 +152,7 @@ class Gauge:
         entrants = [
             Entrant("tool", inner or link.name or "unknown", link.id, weight)
             for link in request.reads
-            for inner, weight in state.last_read[link.id].items()
+            for inner, weight in _inside(link, state.last_read[link.id]).items()
         ]
         if "user" in state.said:
             entrants.append(Entrant("user", "", request.id, state.said["user"]))
@@ -160,3 +160,9 @@ class Gauge:
             name = ADDED_LATER if state.last else ""
             entrants.append(Entrant("instructions", name, request.id, state.said["instructions"]))
         return entrants
+
+
+def _inside(call: Link, weights: dict[str, int]) -> dict[str, int]:
+    """A script's command can end late, while a call is open that runs no tools."""
+    runs_tools = not call.name or call.name in contents.SCRIPT_TOOLS
+    return weights if runs_tools else {"": sum(weights.values())}

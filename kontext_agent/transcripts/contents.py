@@ -50,6 +50,9 @@ class SeveralPasses(Struct):
 
 Content = Said | Result | InnerResult | Definitions | Compacted | Inherited | SeveralPasses
 
+# The calls inside which other tools run.
+SCRIPT_TOOLS = ("exec", "wait")
+
 _MEDIA = ("image", "input_image", "document", "input_file")
 
 

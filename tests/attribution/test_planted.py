@@ -210,6 +210,42 @@ def test_a_script_whose_tools_are_not_shown_is_called_exec(why):
     assert sources(why(session))["exec"] == 500 * 2_500_000
 
 
+def test_a_command_that_ends_late_does_not_take_another_tools_result(why):
+    session = started(CodexSession)
+    [call] = session.respond("wait_agent")
+    late = {"type": "CommandExecution", "id": "exec-1", "aggregated_output": "done"}
+    session.lines.append({"type": "event_msg", "payload": {"type": "item_completed", "item": late}})
+    session.result(call, 500)
+    session.respond()
+    assert sources(why(session))["wait_agent"] == 500 * 2_500_000
+
+
+def test_a_model_that_counts_the_same_text_as_more_tokens(why):
+    session = started(preamble=100_000)
+    session.use("ExitPlanMode", 5)
+    session.lose_cache()
+    session.model, session.fresh = "claude-opus-5-5", session.fresh + 40_000
+    session.respond()
+    explanation = why(session)
+    assert sources(explanation)["ExitPlanMode"] == carried(2 * 5, 0)
+    assert [f[:2] for f in findings(explanation)] == [("cache_rebuild", "model_switch")]
+
+
+def test_a_rewind_of_many_turns_keeps_what_came_before(why):
+    session = started()
+    session.use("Read", 50_000)
+    session.respond()
+    tip, sizes = session.lines[-1]["uuid"], (session.cached, session.fresh)
+    for _ in range(40):
+        session.prompt()
+        work(session, 1).respond()
+    session.cached, session.fresh = sizes
+    session.prompt()
+    session.lines[-1]["parentUuid"] = tip
+    work(session, 9).respond()
+    assert sources(why(session))["Read"] == carried(50_000, 80 + 10)
+
+
 def test_weighing_in_instalments_gives_the_same_answer(why):
     session = started()
     session.use("Read", 50_000)

@@ -16,7 +16,7 @@ from kontext_agent.usage import MAX_LINKS, Link, unite
 RECENT_LINES = 16
 MAX_LINES = 256
 TRIM_EVERY = 48
-MAX_TURNS = 16
+MAX_TURNS = 64
 MAX_UNREAD = 32
 
 Value = TypeVar("Value")
