@@ -1,8 +1,15 @@
 """Names and ids from outside, made safe to store and to show."""
 
+import unicodedata
 import zlib
 
 from kontext_agent.usage import MAX_NAME_BYTES
+
+# Python calls these unprintable, but ordinary names have them: the no-break, wide and other
+# spaces, and the joiners of Persian, Indic scripts and emoji.
+_SPACES_AND_JOINERS = dict.fromkeys(
+    [0xA0, 0x1680, *range(0x2000, 0x200B), 0x200C, 0x200D, 0x202F, 0x205F, 0x3000]
+)
 
 
 def tidy(name: str | None) -> str:
@@ -20,9 +27,18 @@ def tidy(name: str | None) -> str:
 
 def printable(text: str) -> str:
     """The text with a question mark for each character that a terminal would act on."""
-    if text.isprintable():
+    if is_printable(text):
         return text
-    return "".join(char if char.isprintable() else "?" for char in text)
+    return "".join(char if is_printable(char) else "?" for char in text)
+
+
+def is_printable(text: str) -> bool:
+    return text.isprintable() or text.translate(_SPACES_AND_JOINERS).isprintable()
+
+
+def composed(path: str) -> str:
+    """macOS may store an é as two characters, where people type one."""
+    return unicodedata.normalize("NFC", path)
 
 
 def spreadsheet_text(name: str) -> str:

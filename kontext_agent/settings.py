@@ -14,6 +14,7 @@ from msgspec import Meta, Struct, field
 from kontext_agent.errors import KontextError
 from kontext_agent.files import plain_keys, read_text, read_toml, replace_file
 from kontext_agent.folders import Folders
+from kontext_agent.names import is_printable
 
 Label = Annotated[str, Meta(min_length=1, max_length=100)]
 Address = Annotated[str, Meta(pattern="^https?://")]
@@ -141,6 +142,11 @@ def _checked(key: str, value: Any, path: Path) -> Any:
 
 def _absolute(key: str, name: str, path: Path) -> str:
     expanded = os.path.expanduser(name)
-    if not os.path.isabs(expanded) or not expanded.isprintable():
-        raise KontextError(f"{path}: `{key}` has {name!r}. Give a path that starts with / or ~.")
+    wrong = f"{path}: `{key}` has {name!r}."
+    if not os.path.isabs(expanded):
+        raise KontextError(f"{wrong} Give a path that starts with / or ~.")
+    if not is_printable(expanded):
+        raise KontextError(f"{wrong} Remove its control characters.")
+    if "*" in expanded and not os.path.exists(expanded):
+        raise KontextError(f"{wrong} Give a path, not a pattern. A folder covers its subfolders.")
     return os.path.normpath(expanded)

@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,8 +13,17 @@ from kontext_agent.usage import MAX_NAME_BYTES
 def test_a_tidy_name_is_short_and_printable_and_stays_as_it_is(piece, times):
     name = tidy(piece * times)
     assert len(name.encode()) <= MAX_NAME_BYTES
-    assert name.isprintable()
+    assert all(
+        char.isprintable() or unicodedata.category(char) == "Zs" or char in "\u200c\u200d"
+        for char in name
+    )
     assert tidy(name) == name
+
+
+def test_spaces_and_joiners_stay_and_controls_do_not():
+    for name in ("山田\u3000太郎", "می\u200cروم", "a\u00a0b"):
+        assert tidy(name) == name
+    assert tidy("\u3000\x1b\u202e\u2028\x85") == "\u3000????"
 
 
 def test_long_names_that_differ_only_at_the_end_stay_apart():

@@ -65,6 +65,7 @@ def test_the_file_as_people_save_it(folders, text):
         ("retention_days = 1.5", "`retention_days`"),
         ("exclude = '/one'", "`exclude`"),
         ("exclude = ['work']", "'work'"),
+        ("exclude = ['~/clients/*']", "not a pattern"),
         ("ca_bundle = 'ca.pem'", "`ca_bundle`"),
         ("proxy = 'proxy:3128'", "`proxy`"),
         ("person = ' '", "`person`"),

@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import io
+import sys
 import warnings
 from importlib import import_module
 from typing import Any
@@ -59,3 +61,5 @@ class _Commands(click.Group):
 def main() -> None:
     """What Claude Code's and Codex's tool use costs, and why."""
     atexit.register(gc.freeze)  # the last search for cycles is wasted time in a quick command
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")

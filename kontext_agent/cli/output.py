@@ -6,7 +6,7 @@ import shutil
 import sys
 import textwrap
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,10 +16,16 @@ from kontext_agent.names import printable
 
 _GAP = "  "
 _NARROWEST = 8
+_NO_WIDTH = ("Mn", "Me", "Cf")  # marks and joiners
 
 
 def print_json(value: Any, indent: int = 2) -> None:
     click.echo(json.dumps(value, indent=indent or None))
+
+
+def print_csv(lines: Iterable[str]) -> None:
+    """In UTF-8 whatever the locale, so that no name is lost."""
+    sys.stdout.buffer.writelines(map(str.encode, lines))
 
 
 def styled(text: str, **style: Any) -> str:
@@ -99,7 +105,7 @@ def _cells(text: str) -> int:
     if text.isascii():
         return len(text)
     wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
-    return len(text) + wide - sum(unicodedata.combining(char) > 0 for char in text)
+    return len(text) + wide - sum(unicodedata.category(char) in _NO_WIDTH for char in text)
 
 
 def _fit(text: str, room: int, left: bool) -> str:

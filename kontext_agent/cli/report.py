@@ -1,6 +1,5 @@
 """`report`."""
 
-import sys
 from typing import Any
 
 import click
@@ -35,7 +34,7 @@ def report(by: str, as_json: bool, as_csv: bool, **options: Any) -> None:
     elif as_csv:
         from kontext_agent.ledger.exports import report_csv
 
-        sys.stdout.writelines(report_csv(result))
+        output.print_csv(report_csv(result))
     else:
         print_report(result, describe_selection(options))
 

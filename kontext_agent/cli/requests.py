@@ -38,7 +38,7 @@ def requests(limit: int | None, as_json: bool, as_csv: bool, **options: Any) -> 
         if as_json:
             sys.stdout.writelines(json.dumps(entry.as_json()) + "\n" for entry in entries)
         elif as_csv:
-            sys.stdout.writelines(requests_csv(entries))
+            output.print_csv(requests_csv(entries))
         elif not latest:
             print_checklist()
         else:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from kontext_agent.endpoint import discovery, register, workers
+from kontext_agent.endpoint import discovery, register, tail, workers
 from kontext_agent.endpoint.intake import MISSING, Intake, Reading, has_changed
 from kontext_agent.folders import Folders
 from kontext_agent.ledger import transcripts
@@ -67,7 +67,9 @@ def _import(
         with transaction(db):
             known = {t.path: t.agent for t in transcripts.registered(db)}
             register.add(db, folders, [t for t in found if known.get(t.path) != t.agent])
-            transcripts.rewind(db, (t.path for t in found if reread))
+            for path in (t.path for t in found if reread):
+                cursor = tail.Cursor.load(transcripts.cursors(db, path)[0])
+                transcripts.rewind(db, path, cursor.rewound().save())
         unread = [t for t in transcripts.registered(db) if has_changed(t)]
 
     outcome = Imported(found=len({transcript.path for transcript in found}))

@@ -69,9 +69,10 @@ class Intake:
         try:
             step = tail.advance(transcript.path, cursor, partial(_reader, transcript), budget)
             reader = step.consumer
-            if self._is_excluded(transcript, reader.state.cwd):
-                # No cursor is kept, since a reader's state holds the names of tools and models.
-                return Reading(transcript, signature=step.signature, restarted=True)
+            if entry := self._excluded_by(cursor.excluded_by, reader.state.cwd, transcript.path):
+                # No more is kept, since a reader's state holds the names of tools and models.
+                verdict = tail.Cursor(excluded_by=entry).save()
+                return Reading(transcript, cursor=verdict, signature=step.signature, restarted=True)
             requests = self._placed(list(reader.requests.values()), transcript)
             draft = Draft.of(requests, self._prices, self._settings.person)
         except (FileNotFoundError, NotADirectoryError):
@@ -121,8 +122,9 @@ class Intake:
             transcripts.move(self.db, transcript.path, path)
         return Transcript(path, transcript.agent, transcript.subagent_type)
 
-    def _is_excluded(self, transcript: Transcript, cwd: str) -> bool:
-        return any(projects.is_excluded(p, self._settings.exclude) for p in (cwd, transcript.path))
+    def _excluded_by(self, *folders: str) -> str:
+        entries = (projects.excluded_by(folder, self._settings.exclude) for folder in folders)
+        return next(filter(None, entries), "")
 
     def _placed(self, requests: list[Request], transcript: Transcript) -> list[Request]:
         """Leave out what is too early, and name a subagent that its own lines do not."""

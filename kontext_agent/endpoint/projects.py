@@ -4,7 +4,7 @@ import os
 from functools import lru_cache
 from pathlib import PurePath
 
-from kontext_agent.names import tidy
+from kontext_agent.names import composed, tidy
 
 # These outlive the worktree's own folder, which is often deleted before an import.
 _WORKTREE_FOLDERS = ("/.claude/worktrees/", "/.worktrees/")
@@ -12,22 +12,27 @@ _WORKTREE_FOLDERS = ("/.claude/worktrees/", "/.worktrees/")
 
 @lru_cache(maxsize=256)
 def project_name(cwd: str) -> str:
-    return tidy(PurePath(repository(cwd).replace("\\", "/")).name.removesuffix(".git"))
+    name = PurePath(repository(cwd).replace("\\", "/")).name
+    return tidy(composed(name.removesuffix(".git")))
 
 
-def is_excluded(folder: str, excluded: tuple[str, ...]) -> bool:
-    if not (folder and excluded):
-        return False
-    places = {folder, os.path.realpath(folder), repository(folder)}
-    barred = {*excluded, *map(os.path.realpath, excluded)}
-    return any(PurePath(place).is_relative_to(bar) for place in places for bar in barred)
+def excluded_by(folder: str, excluded: tuple[str, ...]) -> str:
+    """The excluded folder that holds this one or its repository, or "" if none does."""
+    if folder and excluded:
+        places = [PurePath(composed(p)) for p in (*_spellings(folder), repository(folder))]
+        for entry in excluded:
+            if any(p.is_relative_to(composed(bar)) for p in places for bar in _spellings(entry)):
+                return entry
+    return ""
+
+
+def _spellings(folder: str) -> tuple[str, str]:
+    return folder, os.path.realpath(folder)
 
 
 @lru_cache(maxsize=256)
 def repository(cwd: str) -> str:
     """The top of the repository's main checkout, or the folder itself outside any."""
-    for marker in _WORKTREE_FOLDERS:
-        cwd = cwd.partition(marker)[0]
     start = PurePath(cwd)
     if start.is_absolute():
         for folder in (start, *start.parents):
@@ -38,6 +43,8 @@ def repository(cwd: str) -> str:
                 return str(folder)
             if os.path.isfile(folder / ".git"):
                 return str(_main_checkout(folder))
+    for marker in _WORKTREE_FOLDERS:
+        cwd = cwd.partition(marker)[0]
     return cwd
 
 

@@ -59,6 +59,8 @@ class Cursor(Struct, omit_defaults=True):
     state: bytes = b""
     damage: dict[str, int] = {}
     counter: str = ""
+    # Outlives the evidence for it, such as a worktree's link to an excluded repository.
+    excluded_by: str = ""
 
     @classmethod
     def load(cls, saved: bytes) -> Self:
@@ -69,6 +71,9 @@ class Cursor(Struct, omit_defaults=True):
 
     def save(self) -> bytes:
         return msgspec.msgpack.encode(self)
+
+    def rewound(self) -> "Cursor":
+        return Cursor(excluded_by=self.excluded_by)
 
 
 class Advance(NamedTuple, Generic[AnyConsumer]):

@@ -8,6 +8,7 @@ from itertools import dropwhile
 from pathlib import Path
 
 from kontext_agent.errors import KontextError
+from kontext_agent.names import is_printable
 
 CLI, HOOK = "kontext-agent", "kontext-agent-hook"
 # If the program is deleted or broken, the agent must see neither a message nor a failure.
@@ -65,6 +66,6 @@ def hook_program(command: object) -> str | None:
 
 
 def _one_line(path: str) -> str:
-    if not path.isprintable():
+    if not is_printable(path):
         raise KontextError(f"The path {path!r} has a character that a command cannot hold.")
     return path

@@ -11,6 +11,7 @@ from kontext_agent import clock
 from kontext_agent.errors import KontextError
 from kontext_agent.ledger import periods
 from kontext_agent.ledger.rollups import DIMENSIONS, QUARTER
+from kontext_agent.names import composed, is_printable
 from kontext_agent.usage import MAX_TIMESTAMP
 
 KEYS = (*periods.LABELS, *DIMENSIONS)
@@ -21,6 +22,8 @@ END_OF_TIME = MAX_TIMESTAMP + QUARTER
 _SPAN = re.compile(r"(\d{1,6}) ?([hdw])")
 _SPAN_UNITS = {"h": clock.HOUR, "d": clock.DAY, "w": 7 * clock.DAY}
 _DAYS_AGO = {"today": 0, "yesterday": 1}
+# No request lies beyond these, and arithmetic on a day such as 9999-12-31 overflows.
+_FIRST_DAY, _LAST_DAY = date(1969, 1, 1), date(2101, 1, 1)
 
 
 class Selection(Struct, frozen=True):
@@ -39,8 +42,10 @@ class Selection(Struct, frozen=True):
         if scope not in SCOPES:
             raise KontextError(f"There is no scope {scope!r}. Use tools or all.")
         filters = {name: options[name] for name in DIMENSIONS if options.get(name) is not None}
-        if not all(value.isprintable() for value in filters.values()):
+        if not all(map(is_printable, filters.values())):
             raise KontextError("A filter holds a character that no name has.")
+        if "project" in filters:
+            filters["project"] = composed(filters["project"])
         selection = cls(
             _moment(since, zone, end=False) if since else 0,
             _moment(until, zone, end=True) if until else END_OF_TIME,
@@ -80,7 +85,8 @@ def _moment(text: str, zone: tzinfo | None, end: bool) -> int:
         if span := _SPAN.fullmatch(words.lower()):
             moment = clock.now() - int(span[1]) * _SPAN_UNITS[span[2]]
         elif day := _day(words.lower(), zone):
-            moment = clock.milliseconds(datetime.combine(day + timedelta(end), time(), zone))
+            day = min(max(day, _FIRST_DAY), _LAST_DAY) + timedelta(end)
+            moment = clock.milliseconds(datetime.combine(day, time(), zone))
         else:
             exact = datetime.fromisoformat(words.upper())
             moment = clock.milliseconds(exact if exact.tzinfo else exact.replace(tzinfo=zone))

@@ -100,6 +100,6 @@ def forget(db: Database, problem: str, before: int) -> None:
     db.query("DELETE FROM transcripts WHERE problem = ? AND problem_since < ?", [problem, before])
 
 
-def rewind(db: Database, paths: Iterable[str]) -> None:
-    sql = "UPDATE transcripts SET signature = '', read_cursor = NULL WHERE path = ?"
-    db.run_many(sql, [(os.fsencode(path),) for path in paths])
+def rewind(db: Database, path: str, cursor: bytes) -> None:
+    sql = "UPDATE transcripts SET signature = '', read_cursor = ? WHERE path = ?"
+    db.query(sql, [cursor, os.fsencode(path)])

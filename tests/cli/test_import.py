@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import shutil
 import subprocess
 from contextlib import suppress
 
@@ -70,19 +71,72 @@ def test_a_transcript_that_a_hook_gave_to_the_wrong_agent(machine, mended_by):
     eventually(lambda: by(machine, "agent"), {"codex": 2})
 
 
-def test_a_worktree_counts_as_its_repository(machine):
-    shop = machine.home / "shop"
+@pytest.fixture
+def worktrees(machine):
+    """Two worktrees of the repository ~/shop, with a session in each."""
     for command in (
         "init shop",
         "-C shop -c user.name=dev -c user.email=dev@example.com commit --allow-empty -m first",
         "-C shop worktree add ../shop-hotfix",
+        "-C shop worktree add ../.worktrees/shop/fix",
     ):
         git = ["git", *command.split()]
         subprocess.run(git, cwd=machine.home, env=machine.env, check=True, capture_output=True)
-    for cwd in (shop / "src", machine.home / "shop-hotfix", shop / ".claude/worktrees/deleted"):
+    folders = machine.home / "shop-hotfix", machine.home / ".worktrees/shop/fix"
+    sessions = [session_in(folder) for folder in folders]
+    for session in sessions:
+        session.write(machine.home)
+    return sessions
+
+
+def test_a_worktree_counts_as_its_repository(machine, worktrees):
+    for cwd in (machine.home / "shop/src", "/gone/shop/.claude/worktrees/deleted"):
         session_in(cwd).write(machine.home)
     machine.run("import")
-    assert by(machine, "project") == {"shop": 6}
+    assert by(machine, "project") == {"shop": 8}
+
+
+def test_a_session_stays_excluded_when_its_worktree_is_removed(machine, worktrees):
+    machine.configure(exclude=["~/shop"])
+    machine.run("import")
+    for session in worktrees:
+        shutil.rmtree(session.cwd)
+        session.use("Bash", 5)
+        session.write(machine.home)
+    machine.run("import")
+    machine.run("import", "--reread")
+    assert by(machine, "agent") == {}
+    machine.configure(exclude=[])
+    machine.run("import", "--reread")
+    assert by(machine, "agent") == {"claude-code": 6}
+
+
+def test_both_spellings_of_an_accent_are_one_folder(machine):
+    spellings = "caf\u00e9", "cafe\u0301"
+    machine.configure(exclude=[f"/個人\u3000メモ/{spellings[0]}"])
+    for name in spellings:
+        session_in(f"/work/{name}").write(machine.home)
+        session_in(f"/個人\u3000メモ/{name}").write(machine.home)
+    machine.run("import")
+    assert by(machine, "project") == {spellings[0]: 4}
+    assert machine.total("--project", spellings[1], "--until=9999-12-31")["requests"] == 4
+
+
+def test_a_terminal_that_is_not_utf_8(machine):
+    session_in("/新規\u3000案件").write(machine.home)
+    machine.run("import")
+    latin = {"PYTHONIOENCODING": "latin-1"}
+    assert "?????" in machine.run("report", "--by=project", **latin)
+    assert "新規\u3000案件" in machine.run("report", "--by=project", "--csv", **latin)
+
+
+def test_a_first_response_with_no_time_takes_that_of_its_session(machine):
+    session = session_in("/app")
+    for line in session.lines[1:]:
+        del line["timestamp"]
+    session.write(machine.home)
+    machine.run("import")
+    assert {r["timestamp"] for r in machine.requests()} == {session.lines[0]["timestamp"]}
 
 
 def test_an_excluded_folder_is_left_out(machine):
@@ -101,7 +155,7 @@ def test_a_folder_is_excluded_whatever_is_in_its_name(machine, kind):
             session = session_in(f"/srv/{folder}/a{character}b", kind)
             (machine.home / f"{session.id}.jsonl").write_bytes(session.data())
     machine.run("import", machine.home)
-    assert by(machine, "project") == {"a?b": 10}
+    assert by(machine, "project") == {"a?b": 4, "a\u3000b": 2, "a\u00a0b": 2, "a\u200cb": 2}
 
 
 def test_a_rollout_that_has_lost_its_first_line_is_still_excluded(machine):

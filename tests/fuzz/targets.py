@@ -15,6 +15,7 @@ from kontext_agent.collector.access import Grant
 from kontext_agent.endpoint import spool
 from kontext_agent.ledger import entries, transcripts, writes
 from kontext_agent.ledger.schema import open_ledger, transaction
+from kontext_agent.names import is_printable
 from kontext_agent.transcripts.agents import AGENTS
 from kontext_agent.usage import merge
 from tests.support.requests import PRICES, request
@@ -69,9 +70,9 @@ def decode_batch(data):
         decoded = ingest.decode(data, encoding)
     except ingest.Refused as refusal:
         assert 400 <= refusal.status < 500
-        assert str(refusal).isprintable()
+        assert is_printable(str(refusal))
         return
-    assert all(rejection.reason.isprintable() for rejection in decoded.rejected)
+    assert all(is_printable(rejection.reason) for rejection in decoded.rejected)
     again = ingest.decode(_batch(decoded.requests), "")
     assert (again.requests, again.rejected) == (decoded.requests, [])
     with open_ledger(None) as db:

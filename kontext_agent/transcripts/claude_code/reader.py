@@ -48,6 +48,7 @@ class ClaudeCodeReader(Reader[Line, State]):
         for line in lines:
             if not has_cwd and line.cwd:
                 self.note_cwd(line.cwd)
+                self.state.time = self.state.time or timestamp(line.timestamp, 0)
                 has_cwd = True
             try:
                 response = placed[line.parent_uuid or ""]
