@@ -108,6 +108,7 @@ def uninstall(purging: bool) -> None:
         _say("Ledger", f"Deleted, with the settings and the token.{left}")
     elif folders.ledger.exists():
         _say("Ledger", f"Kept in {folders.state}. `uninstall --purge` deletes it.")
+    _say("Agents", "Close any that are open. One that still has its hooks starts a daemon again.")
     _say_how_to_delete_the_program()
 
 

@@ -31,6 +31,7 @@ def _lines(facts: dict[str, Any]) -> list[tuple[str, str]]:
     lag = f"{files['lag_bytes']:,} bytes in {plural(files['behind'], 'transcript')}"
     if facts["spooled_notes"]:
         lag += f", and {plural(facts['spooled_notes'], 'note')} from hooks"
+    alone = "none; reports come from this machine's ledger"
     lines = [
         ("Daemon", running if daemon["running"] else "not running"),
         *((AGENTS[name].title, f"last hook {_when(t)}") for name, t in facts["last_hooks"].items()),
@@ -38,7 +39,7 @@ def _lines(facts: dict[str, Any]) -> list[tuple[str, str]]:
         *(("Unreadable", f"{path}: {why}") for path, why in files["unreadable"].items()),
         ("Lag", lag if files["behind"] or facts["spooled_notes"] else "none"),
         ("Skipped lines", _tally(facts["skipped_lines"])),
-        ("Collector", uploads["collector"] or "none; reports come from this machine's ledger"),
+        ("Collector", uploads["collector"] or ("none is known" if facts["problems"] else alone)),
     ]
     if uploads["collector"]:
         waiting = plural(uploads["waiting"], "request")

@@ -21,10 +21,12 @@ from kontext_agent.pricing.table import PriceTable
 def collector_app(pool: LedgerPool, prices: PriceTable) -> Starlette:
     sign_in = SignIn(pool)
     page = CostPage(pool.run, sign_in.reader)
-    return Starlette(
+    app = Starlette(
         routes=[*api.Api(pool, prices).routes(), *page.routes(), *sign_in.routes()],
         exception_handlers={KontextError: api.explain_failure},
     )
+    app.router.redirect_slashes = False  # behind a proxy, the redirect would lose HTTPS
+    return app
 
 
 def serve(app: ASGIApp, host: str, port: int, on_listening: Callable[[int], None]) -> None:

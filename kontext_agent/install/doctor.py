@@ -169,6 +169,10 @@ def _collector(evidence: Evidence) -> Iterator[Finding]:
     elif evidence.collector_problem:
         fix = "Check the network, the token, and the `collector`, `proxy` and `ca_bundle` settings."
         yield Finding("collector", "problem", evidence.collector_problem, fix)
+    elif uploads["problem"] and uploads["waiting"]:
+        message = f"The last upload failed. Waiting: {waiting}. {uploads['problem']}"
+        fix = "`kontext-agent flush` tries again. If that fails, read the collector's log."
+        yield Finding("collector", "problem", message, fix)
     else:
         yield Finding("collector", "ok", f"{url} takes the token. Waiting: {waiting}.")
     if rejected := sum(uploads["rejected"].values()):

@@ -39,10 +39,10 @@ class HookFile:
         if new == self.document:
             return False
         self._refuse_read_only()
-        if self.path.exists():
-            replace_file(self.backup, self.path.read_bytes())
-        else:
+        if not self.path.exists():
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        elif not (self.hooks and self._backup_is_the_original()):
+            replace_file(self.backup, self.path.read_bytes())
         self._replace(self._dump(new).encode())
         return True
 
@@ -77,7 +77,9 @@ class HookFile:
     def _dump(self, document: Json) -> str:
         indent = re.search(r'^[ \t]+(?=")', self._text, re.MULTILINE)
         text = json.dumps(document, indent=indent[0] if indent else 2, ensure_ascii=False)
-        return text.encode(errors="backslashreplace").decode() + "\n"  # a lone surrogate's escape
+        text = text.encode(errors="backslashreplace").decode() + "\n"  # a lone surrogate's escape
+        has_crlf = self.path.exists() and b"\r\n" in self.path.read_bytes()
+        return text.replace("\n", "\r\n") if has_crlf else text
 
 
 def readable_files(folder: Path, patterns: Iterable[str]) -> Iterator[HookFile]:

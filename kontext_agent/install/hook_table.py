@@ -2,7 +2,7 @@
 
 {"hooks": {EVENT: [{"hooks": [HANDLER, …]}, …]}}
 
-Codex trusts a hook by its place in these lists, so nothing here ever moves someone else's.
+Codex trusts a hook by its place in these lists, so nothing here moves someone else's group.
 """
 
 from collections.abc import Iterator

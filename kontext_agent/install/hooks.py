@@ -39,7 +39,7 @@ def preview(host: Host, folders: Folders) -> list[str]:
 def places(host: Host, folders: Folders) -> list[Path]:
     """Every file that may have our hooks: `setup` can be run for several homes of one agent."""
     remembered = map(Path, _remembered(folders).get(host.agent.name, []))
-    return list(dict.fromkeys([host.hook_path, *remembered]))
+    return list(dict.fromkeys([*remembered, host.hook_path]))  # the former have the backups
 
 
 def remove(host: Host, path: Path) -> bool:

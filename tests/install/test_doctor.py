@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from kontext_agent.ledger.schema import open_ledger
 from tests.install.support import FILES, transcript, unwrapped
 from tests.support.processes import BIN, eventually
 
@@ -84,7 +85,9 @@ def test_what_keeps_codex_from_running_hooks(healthy):
         (state + "enabled = false", "switched off"),
         ("[features]\nhooks = false", "`features.hooks`"),
         ("features.codex_hooks = false", "`features.hooks`"),
+        ("features = {\n  hooks = false,\n}", "`features.hooks`"),  # TOML 1.1
         ("features = ", "not valid TOML"),
+        ("[a]\nb = 1\nb = 2", "not valid TOML"),
     ]:
         (home / "config.toml").write_text(config)
         expect(healthy, "hooks", "problem", words)
@@ -140,6 +143,17 @@ def test_the_collector_and_the_token_are_tried_without_sending_a_request(healthy
     healthy.folders.credentials.chmod(0o600)
     collector.kill()
     expect(healthy, "collector", "problem", "cannot be reached")
+
+
+def test_a_collector_that_takes_the_token_and_fails_on_requests(healthy, collector):
+    collector.enrol(healthy)
+    with open_ledger(collector.folders.collector_ledger) as db:
+        db.query("CREATE TRIGGER fail BEFORE INSERT ON requests BEGIN SELECT RAISE(FAIL, ''); END")
+        healthy.fail("flush")
+        expect(healthy, "collector", "problem", "The last upload failed")
+        db.query("DROP TRIGGER fail")
+    healthy.run("flush")
+    assert examine(healthy) == []
 
 
 def test_status_shows_lag_skipped_lines_and_uploads(healthy, collector):

@@ -68,6 +68,22 @@ def test_a_file_that_setup_made_is_deleted_even_after_the_command_changed(path):
     assert list(path.parent.iterdir()) == []
 
 
+def test_the_original_comes_back_after_the_command_changed(path):
+    path.write_text(original := json.dumps(SETTINGS))
+    HookFile(path).add(COMMAND)
+    HookFile(path).add("/new/kontext-agent-hook codex")
+    HookFile(path).remove(keep_places=True)
+    assert path.read_text() == original
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_line_ends_are_kept(path, line_end):
+    path.write_bytes(CLEAN.encode().replace(b"\n", line_end))
+    HookFile(path).add(COMMAND)
+    written = path.read_bytes()
+    assert written == line_end.join(written.splitlines()) + line_end
+
+
 def test_later_changes_and_the_indent_outlive_the_removal(path):
     path.write_text(json.dumps(SETTINGS, indent=4))
     HookFile(path).add(COMMAND)

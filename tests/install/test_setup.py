@@ -141,6 +141,16 @@ def test_uninstall_clears_every_home_that_setup_hooked_and_keeps_the_ledger(lapt
     laptop.run("uninstall")
 
 
+def test_two_homes_that_share_one_file_get_it_back_as_it_was(laptop):
+    shared, work = laptop.home / ".claude/settings.json", laptop.home / "work"
+    shared.write_text(original := '{"model":"opus"}')
+    work.mkdir()
+    (work / "settings.json").symlink_to(shared)
+    laptop.run("setup", CLAUDE_CONFIG_DIR=str(work))
+    laptop.run("uninstall")
+    assert (shared.read_text(), list(laptop.home.rglob("*.bak"))) == (original, [])
+
+
 def test_purge_leaves_nothing_of_ours(laptop):
     laptop.run("connect", "http://127.0.0.1:1", stdin="token")
     transcript(laptop.home)
