@@ -33,7 +33,7 @@ def opened(path: str) -> Iterator[Source]:
         if path.endswith(".zst"):
             yield Source(status, True, _Unpacking(descriptor).read)
         else:
-            yield Source(status, False, partial(os.pread, descriptor))
+            yield Source(status, False, partial(_read, descriptor, status.st_size))
     finally:
         os.close(descriptor)
 
@@ -42,6 +42,11 @@ def head(path: str) -> bytes:
     """The file's first bytes, unpacked."""
     with opened(path) as source:
         return source.read(2**18, 0)
+
+
+def _read(descriptor: int, end: int, size: int, offset: int) -> bytes:
+    """Python allocates all that is asked for, and shrinking that leaves holes in the heap."""
+    return os.pread(descriptor, max(min(size, end - offset), 0), offset)
 
 
 class _Unpacking:

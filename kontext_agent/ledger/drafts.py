@@ -16,7 +16,7 @@ from kontext_agent.ledger.database import Database, Row
 from kontext_agent.ledger.entries import Entry, encode_detail
 from kontext_agent.ledger.facts import LAST_REVISION
 from kontext_agent.ledger.rollups import QUARTER, TOTALS, Sums, accumulate, slice_of, totals_of
-from kontext_agent.ledger.sqlite import ROWS_PER_INSERT, placeholders
+from kontext_agent.ledger.sqlite import placeholders, portions
 from kontext_agent.pricing.cost import Price, total_cost
 from kontext_agent.pricing.table import PriceTable
 from kontext_agent.usage import Request
@@ -50,9 +50,8 @@ class Draft(Struct, gc=False):
             price = prices.price(model, alike[0].timestamp)  # prices change only at midnight
             priced = [Entry(r, person, False, price, total_cost(r, price)) for r in alike]
             accumulate(draft.sums, slice_of(priced[0]), totals_of(priced))
-            for start in range(0, len(priced), ROWS_PER_INSERT):
-                cells = _own_cells(priced[start : start + ROWS_PER_INSERT])
-                draft.runs.append(Run((kind, agent, model, person, *place), price, cells))
+            names = (kind, agent, model, person, *place)
+            draft.runs += [Run(names, price, _own_cells(some)) for some in portions(priced)]
         return draft
 
 
@@ -100,7 +99,7 @@ def _likeness(r: Request) -> Row:
     )  # fmt: skip
 
 
-def _own_cells(priced: list[Entry]) -> list[object]:
+def _own_cells(priced: Sequence[Entry]) -> list[object]:
     cells: list[object] = []
     for entry in priced:
         r, t = entry.request, entry.request.tokens

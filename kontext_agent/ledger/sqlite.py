@@ -8,14 +8,16 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache, reduce
 from operator import iadd
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from kontext_agent.ledger.database import Database, LedgerCorrupt, LedgerUnavailable, Row
 
-ROWS_PER_INSERT = 40
+_MOST_ROWS_PER_INSERT = 32
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+Item = TypeVar("Item")
 
 
 class SQLite(Database):
@@ -48,8 +50,7 @@ class SQLite(Database):
 
     def append(self, table: str, rows: Sequence[Row]) -> None:
         # Many rows to a statement is a third faster. OR FAIL spares it a journal of its own.
-        for start in range(0, len(rows), ROWS_PER_INSERT):
-            some = rows[start : start + ROWS_PER_INSERT]
+        for some in portions(rows):
             places = placeholders(len(some), len(some[0]))
             self.query(f"INSERT OR FAIL INTO {table} VALUES {places}", reduce(iadd, some, []))
 
@@ -117,6 +118,17 @@ class SQLite(Database):
             with suppress(OSError):
                 damage_flag(self.path).touch(0o600)
         return damaged(self.path)
+
+
+def portions(rows: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    """In powers of two, since a connection keeps a prepared statement for each size it meets."""
+    start, size = 0, _MOST_ROWS_PER_INSERT
+    while size:
+        if start + size <= len(rows):
+            yield rows[start : start + size]
+            start += size
+        else:
+            size //= 2
 
 
 @lru_cache(maxsize=16)

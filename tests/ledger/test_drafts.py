@@ -11,6 +11,7 @@ from kontext_agent.ledger.facts import LAST_REVISION
 from kontext_agent.ledger.rollups import TOTALS
 from kontext_agent.ledger.schema import open_ledger, transaction
 from kontext_agent.ledger.selection import Selection
+from kontext_agent.ledger.sqlite import portions
 from kontext_agent.pricing.cost import Rates
 from kontext_agent.pricing.table import Catalogue, Period, PriceTable
 from tests.support.requests import NOON, PRICES, record, request
@@ -51,6 +52,13 @@ def test_known_requests_among_many_new_ones():
         write(db, [request(str(n), tokens=(10, 1_000, 100, None)) for n in range(0, 200, 7)])
         assert write(db, [request(str(n)) for n in range(200)]) == 200
         assert [entry.cost for entry in entries.find(db, "")] == [1_740 * 10**6] * 200
+
+
+@given(st.integers(0, 200))
+def test_rows_are_inserted_in_portions_of_few_sizes(count):
+    cut = list(portions(range(count)))
+    assert [row for some in cut for row in some] == list(range(count))
+    assert {len(some) for some in cut} <= {1, 2, 4, 8, 16, 32}
 
 
 def test_a_reread_takes_no_revision():
