@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from kontext_agent import clock
 from kontext_agent.endpoint import register, timers
-from kontext_agent.endpoint.intake import MISSING
+from kontext_agent.endpoint.reading import MISSING
 from kontext_agent.folders import Folders
 from kontext_agent.ledger import outbox, transcripts
 from kontext_agent.ledger.database import Database

@@ -9,7 +9,8 @@ from collections.abc import Iterable
 
 from kontext_agent.endpoint import discovery, register, spool
 from kontext_agent.endpoint.attention import Activity, Searches
-from kontext_agent.endpoint.intake import MISSING, Intake, Reading, has_changed
+from kontext_agent.endpoint.intake import Intake
+from kontext_agent.endpoint.reading import MISSING, Reading, has_changed
 from kontext_agent.errors import KontextError
 from kontext_agent.folders import Folders
 from kontext_agent.ledger import transcripts

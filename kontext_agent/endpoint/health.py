@@ -10,8 +10,8 @@ import msgspec
 
 from kontext_agent import __version__, batch, clock
 from kontext_agent.endpoint import discovery, register, tail, workers
-from kontext_agent.endpoint.intake import MISSING, has_changed
 from kontext_agent.endpoint.lock import daemon_pid
+from kontext_agent.endpoint.reading import MISSING, has_changed
 from kontext_agent.errors import KontextError
 from kontext_agent.folders import Folders
 from kontext_agent.ledger import outbox, reports, transcripts

@@ -40,8 +40,8 @@ def weigh_outstanding(
         outstanding = transcripts.registered(db, unweighed_only=True)
     tasks = workers.bundles(outstanding, BUNDLE_BYTES)
     done, total = 0, sum(task.size for task in tasks)
-    for size in workers.spread(partial(_weigh_bundle, folders), tasks, cores):
-        progress(done := done + size, total)
+    for sizes in workers.spread(partial(_weigh_bundle, folders), tasks, min(cores, len(tasks))):
+        progress(done := done + sum(sizes), total)
 
 
 def _weigh_bundle(folders: Folders, bundle: workers.Bundle) -> int:

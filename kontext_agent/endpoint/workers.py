@@ -4,25 +4,32 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from kontext_agent.errors import KontextError
 from kontext_agent.ledger.transcripts import Transcript
 
-# The ledger has one writer at a time, so more than this only queue for it.
+# The ledger has one writer at a time, so more than this only wait for it.
 MAX_WORKERS = 8
+# Enough to keep the workers busy while the caller commits, and few enough to bound its memory.
+_TASKS_AHEAD = 16
+# Workers give way to the user's programs, and to the caller, for whom all of them wait in the end.
+_NICENESS = 5
 # Opening a transcript and saving its cursor take as long as reading this much.
 _OPENING_BYTES = 2**16
 
+Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+# In a worker, what it does with each task.
+_work: Callable[[Any], Any]
 
 
 class Bundle(Struct):
-    """One worker's task."""
-
     transcripts: list[Transcript] = []
     size: int = 0
 
@@ -43,12 +50,11 @@ def bundles(transcripts: Iterable[Transcript], most_bytes: int) -> list[Bundle]:
     """Bundles that get smaller towards the end, so that the workers finish together."""
     sized = sorted(((size_of(t) + _OPENING_BYTES, t) for t in transcripts), key=lambda p: -p[0])
     left, room = sum(size for size, _ in sized), 0
-    least_bytes = max(left // (4 * cores()), most_bytes // 32)  # each bundle costs a commit
     bundled: list[Bundle] = []
     for size, transcript in sized:
         if room <= 0:
             bundled.append(Bundle())
-            room = min(most_bytes, max(left // (cores() + 1), least_bytes))
+            room = min(most_bytes, max(left // (2 * cores()), most_bytes // 4))
         bundled[-1].transcripts.append(transcript)
         bundled[-1].size += size
         left, room = left - size, room - size
@@ -56,33 +62,48 @@ def bundles(transcripts: Iterable[Transcript], most_bytes: int) -> list[Bundle]:
 
 
 def spread(
-    work: Callable[[Bundle], Result], tasks: Sequence[Bundle], workers: int
-) -> Iterator[Result]:
-    """The results as they come. The caller must have no ledger open and no thread running."""
-    if min(len(tasks), workers) < 2:
-        yield from map(work, tasks)
+    work: Callable[[Task], Result], tasks: Iterable[Task], workers: int
+) -> Iterator[list[Result]]:
+    """Each time, all the results that are ready.
+
+    The workers are forks. If the work opens the ledger, the caller must not have it open.
+    """
+    if workers < 2:
+        yield from ([work(task)] for task in tasks)
         return
     import multiprocessing
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+    from concurrent import futures
 
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(min(len(tasks), workers), context, _live_and_die_with_parent)
+    pool = futures.ProcessPoolExecutor(workers, context, _become_worker, (work,))
+    waiting = iter(tasks)
     try:
-        for future in as_completed([pool.submit(work, task) for task in tasks]):
-            yield future.result()
-    except BrokenExecutor:
+        running = {pool.submit(_do, task) for task in islice(waiting, _TASKS_AHEAD)}
+        while running:
+            done, running = futures.wait(running, return_when=futures.FIRST_COMPLETED)
+            running |= {pool.submit(_do, task) for task in islice(waiting, len(done))}
+            yield [future.result() for future in done]
+    except futures.BrokenExecutor:
         raise KontextError("A worker was killed. Nothing is lost: run the command again.") from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _live_and_die_with_parent() -> None:
+def _become_worker(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.nice(_NICENESS)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _do(task: Any) -> Any:
+    return _work(task)
+
+
+def _die_with_parent() -> None:
     import multiprocessing
 
-    def wait_for_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=wait_for_parent, daemon=True).start()
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

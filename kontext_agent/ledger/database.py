@@ -43,11 +43,12 @@ class Database(ABC):
         """Run one statement, and return all of its rows."""
 
     @abstractmethod
-    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None: ...
+    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> int:
+        """Run one statement for each row. Returns how many rows that changed."""
 
     @abstractmethod
     def append(self, table: str, rows: Sequence[Row]) -> None:
-        """Insert whole rows, in the engine's fastest way."""
+        """Insert rows in the engine's fastest way. Columns may be listed after the table."""
 
     @abstractmethod
     def among(self, column: str, values: Sequence[str]) -> tuple[str, Any]:

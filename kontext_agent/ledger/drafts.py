@@ -9,11 +9,11 @@ from functools import cache
 from itertools import groupby
 from typing import Self
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from kontext_agent.ledger import entries, writes
 from kontext_agent.ledger.database import Database, Row
-from kontext_agent.ledger.entries import Entry, encode_detail
+from kontext_agent.ledger.entries import COLUMNS, COMMON, OWN, Entry, common_cells, own_cells
 from kontext_agent.ledger.facts import LAST_REVISION
 from kontext_agent.ledger.rollups import QUARTER, TOTALS, Sums, accumulate, slice_of, totals_of
 from kontext_agent.ledger.sqlite import placeholders, portions
@@ -21,18 +21,17 @@ from kontext_agent.pricing.cost import Price, total_cost
 from kontext_agent.pricing.table import PriceTable
 from kontext_agent.usage import Request
 
-_OWN_CELLS = 11
-
 
 class Run(Struct, gc=False):
-    """Neighbouring requests that share their names and their price.
+    """Requests that share their names and their price.
 
     Handing SQLite a text costs as much as five numbers, so the names are handed over once.
     """
 
-    names: Row
+    common: Row
     price: Price | None
-    cells: list[object]  # what each request has of its own, one after another
+    # Packed, so that they are small and cheap to pass on while they wait for the writer.
+    own: bytes
 
 
 class Draft(Struct, gc=False):
@@ -44,15 +43,17 @@ class Draft(Struct, gc=False):
 
     @classmethod
     def of(cls, requests: Sequence[Request], prices: PriceTable, person: str) -> Self:
-        draft = cls(len(requests))
-        for (_, kind, agent, model, *place), neighbours in groupby(requests, _likeness):
+        sums: Sums = {}
+        runs: dict[tuple[Row, Price | None], list[Entry]] = {}
+        for _, neighbours in groupby(requests, _likeness):
             alike = list(neighbours)
-            price = prices.price(model, alike[0].timestamp)  # prices change only at midnight
+            # A price changes only at midnight, and so never within a quarter of an hour.
+            price = prices.price(alike[0].model, alike[0].timestamp)
             priced = [Entry(r, person, False, price, total_cost(r, price)) for r in alike]
-            accumulate(draft.sums, slice_of(priced[0]), totals_of(priced))
-            names = (kind, agent, model, person, *place)
-            draft.runs += [Run(names, price, _own_cells(some)) for some in portions(priced)]
-        return draft
+            accumulate(sums, slice_of(priced[0]), totals_of(priced))
+            runs.setdefault((common_cells(priced[0]), price), []).extend(priced)
+        packed = [Run(*shared, msgpack.encode(own_cells(run))) for shared, run in runs.items()]
+        return cls(len(requests), packed, sums)
 
 
 def write(db: Database, drafts: Sequence[Draft], prices: PriceTable, person: str) -> int:
@@ -77,17 +78,16 @@ def _insert_new(db: Database, runs: Iterable[Run], first: int) -> Iterator[Entry
     highest = db.value("SELECT IFNULL(MAX(revision), 0) FROM requests")
     may_insert = highest == last and not writes.any_pruned(db)
     for run in runs:
-        size = len(run.cells) // _OWN_CELLS
-        select, parameters = _select(size), [*run.names, numbers[run.price], *run.cells]
-        added = 0
-        if may_insert:
-            db.query(f"INSERT OR IGNORE INTO requests {select}", parameters)
-            added = db.value("SELECT changes()")
-        if added < size:
-            left = f"{select} WHERE column1 NOT IN (SELECT id FROM requests WHERE revision > ?)"
-            for row in db.query(left, [*parameters, last]):
-                yield entries.from_row(row, run.price)
-        last += added
+        common, own = [*run.common, numbers[run.price]], msgpack.decode(run.own)
+        for portion in portions(len(own) // len(OWN)):
+            size, added = portion.stop - portion.start, 0
+            parameters = common + own[portion.start * len(OWN) : portion.stop * len(OWN)]
+            if may_insert:
+                added = db.run_many(_insert(size), [parameters])
+            if added < size:
+                for row in db.query(_left_over(size), [*parameters, last]):
+                    yield entries.from_row(row, run.price)
+            last += added
     if last > first:
         LAST_REVISION.set(db, last)
 
@@ -99,22 +99,15 @@ def _likeness(r: Request) -> Row:
     )  # fmt: skip
 
 
-def _own_cells(priced: Sequence[Entry]) -> list[object]:
-    cells: list[object] = []
-    for entry in priced:
-        r, t = entry.request, entry.request.tokens
-        cells += (
-            r.id, r.timestamp, t.input, t.cache_read, t.cache_write, t.output, r.cache_write_1h,
-            +r.provisional, +r.copied, entry.cost, encode_detail((r.calls, r.reads, None)).decode(),
-        )  # fmt: skip
-    return cells
-
-
 @cache
-def _select(size: int) -> str:
-    """A run as whole rows of `requests`. It takes the names, the price's number and the cells."""
-    return (
-        "SELECT NULL, column1, column2, ?, ?, ?, ?, ?, ?, ?, ?, ?, column3, column4, column5,"
-        " column6, column7, column8, column9, 0, ?, column10, column11"
-        f" FROM (VALUES {placeholders(size, _OWN_CELLS)})"
-    )
+def _insert(size: int) -> str:
+    return f"INSERT OR IGNORE INTO requests ({COLUMNS}) {_rows(size)}"
+
+
+def _left_over(size: int) -> str:
+    return f"{_rows(size)} WHERE column1 NOT IN (SELECT id FROM requests WHERE revision > ?)"
+
+
+def _rows(size: int) -> str:
+    """Whole rows with no revision, from the common cells and then each request's own."""
+    return f"SELECT NULL, {'?, ' * len(COMMON)}* FROM (VALUES {placeholders(size, len(OWN))})"

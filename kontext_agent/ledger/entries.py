@@ -1,6 +1,6 @@
 """A request as the ledger holds it: with its owner and its price."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
@@ -13,9 +13,18 @@ from kontext_agent.ledger.database import Database, Row
 from kontext_agent.pricing.cost import Price, Reason, cost_of
 from kontext_agent.usage import Breakdown, Link, Request, Tokens
 
-_PRICE_COLUMN = 20
+# A row is a revision, then what the requests of a thread have in common, then what each has alone.
+COMMON = (
+    "kind", "agent", "model", "project", "session", "subagent_type", "subagent_id", "tier",
+    "person", "vouched", "price",
+)  # fmt: skip
+OWN = (
+    "id", "timestamp", "input", "cache_read", "cache_write", "output", "cache_write_1h",
+    "provisional", "copied", "cost", "detail",
+)  # fmt: skip
+COLUMNS = ", ".join(("revision", *COMMON, *OWN))
 
-encode_detail = msgspec.json.Encoder().encode
+_encode_detail = msgspec.json.Encoder().encode
 _decode_detail = msgspec.json.Decoder(
     tuple[tuple[Link, ...], tuple[Link, ...], Breakdown | None]
 ).decode
@@ -63,10 +72,10 @@ class Entry(Struct, gc=False):
 
 
 def find(db: Database, clauses: str, parameters: Sequence[Any] = ()) -> list[Entry]:
-    """The entries that `SELECT * FROM requests <clauses>` gives."""
-    rows = db.query(f"SELECT * FROM requests {clauses}", parameters)
+    """The entries that `SELECT … FROM requests <clauses>` gives."""
+    rows = db.query(f"SELECT {COLUMNS} FROM requests {clauses}", parameters)
     prices = _prices(db) if rows else {}
-    return [from_row(row, prices.get(row[_PRICE_COLUMN])) for row in rows]
+    return [from_row(row, prices.get(row[len(COMMON)])) for row in rows]
 
 
 def by_id(db: Database, ids: Sequence[str]) -> dict[str, Entry]:
@@ -76,7 +85,8 @@ def by_id(db: Database, ids: Sequence[str]) -> dict[str, Entry]:
 
 def insert(db: Database, entries: Sequence[Entry]) -> None:
     numbers = PriceNumbers(db)
-    db.append("requests", [_as_row(entry, numbers[entry.price]) for entry in entries])
+    rows = [(e.revision, *common_cells(e), numbers[e.price], *own_cells([e])) for e in entries]
+    db.append(f"requests ({COLUMNS})", rows)
 
 
 class PriceNumbers(dict[Price | None, int | None]):
@@ -93,23 +103,34 @@ class PriceNumbers(dict[Price | None, int | None]):
         return number
 
 
-def _as_row(entry: Entry, price: int | None) -> Row:
-    r, t = entry.request, entry.request.tokens
+def common_cells(entry: Entry) -> Row:
+    """All but the price, whose number only a writer can tell."""
+    r = entry.request
     return (
-        entry.revision, r.id, r.timestamp, r.kind, r.agent, r.model, entry.person, r.project,
-        r.session_id, r.subagent_type, r.subagent_id, r.tier,
-        t.input, t.cache_read, t.cache_write, t.output, r.cache_write_1h,
-        +r.provisional, +r.copied, +entry.vouched, price, entry.cost,
-        encode_detail((r.calls, r.reads, r.breakdown)).decode(),
+        r.kind, r.agent, r.model, r.project, r.session_id, r.subagent_type, r.subagent_id, r.tier,
+        entry.person, +entry.vouched,
     )  # fmt: skip
 
 
+def own_cells(entries: Iterable[Entry]) -> list[object]:
+    """One entry's after another's."""
+    cells: list[object] = []
+    for entry in entries:
+        r, t = entry.request, entry.request.tokens
+        cells += (
+            r.id, r.timestamp, t.input, t.cache_read, t.cache_write, t.output, r.cache_write_1h,
+            +r.provisional, +r.copied, entry.cost,
+            _encode_detail((r.calls, r.reads, r.breakdown)).decode(),
+        )  # fmt: skip
+    return cells
+
+
 def from_row(row: Row, price: Price | None) -> Entry:
-    revision, request_id, timestamp, kind, agent, model, person, project = row[:8]
-    session_id, subagent_type, subagent_id, tier = row[8:12]
-    cache_write_1h, provisional, copied, vouched, _, cost, detail = row[16:]
+    revision, kind, agent, model, project, session_id, subagent_type, subagent_id, tier = row[:9]
+    person, vouched, _, request_id, timestamp = row[9:14]
+    cache_write_1h, provisional, copied, cost, detail = row[18:]
     request = Request(
-        request_id, agent, kind, model, timestamp, Tokens(*row[12:16]), cache_write_1h,
+        request_id, agent, kind, model, timestamp, Tokens(*row[14:18]), cache_write_1h,
         bool(provisional), tier, session_id, subagent_id, subagent_type, project, bool(copied),
         *_decode_detail(detail),
     )  # fmt: skip

@@ -52,9 +52,10 @@ class Postgres(Database):
             cursor = self._connection.execute(_marked(sql), parameters, prepare=False)
             return cursor.fetchall() if cursor.description else []
 
-    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> int:
         with _translated(), self._connection.cursor() as cursor:
             cursor.executemany(_marked(sql), rows)
+            return cursor.rowcount
 
     def append(self, table: str, rows: Sequence[Row]) -> None:
         if not rows:

@@ -8,16 +8,14 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache, reduce
 from operator import iadd
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from kontext_agent.ledger.database import Database, LedgerCorrupt, LedgerUnavailable, Row
 
-_MOST_ROWS_PER_INSERT = 32
+_FAILURES = (sqlite3.DatabaseError, OSError)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-Item = TypeVar("Item")
 
 
 class SQLite(Database):
@@ -41,16 +39,21 @@ class SQLite(Database):
         self._configured = False
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Row]:
-        with self._translated():
+        try:
             return self._connection.execute(sql, parameters).fetchall()
+        except _FAILURES as error:
+            raise self._translation(error) from None
 
-    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
-        with self._translated():
-            self._connection.executemany(sql, rows)
+    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> int:
+        try:
+            return self._connection.executemany(sql, rows).rowcount
+        except _FAILURES as error:
+            raise self._translation(error) from None
 
     def append(self, table: str, rows: Sequence[Row]) -> None:
         # Many rows to a statement is a third faster. OR FAIL spares it a journal of its own.
-        for some in portions(rows):
+        for portion in portions(len(rows)):
+            some = rows[portion]
             places = placeholders(len(some), len(some[0]))
             self.query(f"INSERT OR FAIL INTO {table} VALUES {places}", reduce(iadd, some, []))
 
@@ -106,12 +109,15 @@ class SQLite(Database):
     def _translated(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.DatabaseError, OSError) as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
-                raise self._corrupt() from None
-            if isinstance(error, sqlite3.OperationalError | OSError):
-                raise LedgerUnavailable(f"The ledger {self.path} cannot be used: {error}") from None
-            raise
+        except _FAILURES as error:
+            raise self._translation(error) from None
+
+    def _translation(self, error: Exception) -> Exception:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+            return self._corrupt()
+        if isinstance(error, sqlite3.OperationalError | OSError):
+            return LedgerUnavailable(f"The ledger {self.path} cannot be used: {error}")
+        return error
 
     def _corrupt(self) -> LedgerCorrupt:
         if self.path:
@@ -120,15 +126,12 @@ class SQLite(Database):
         return damaged(self.path)
 
 
-def portions(rows: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    """In powers of two, since a connection keeps a prepared statement for each size it meets."""
-    start, size = 0, _MOST_ROWS_PER_INSERT
-    while size:
-        if start + size <= len(rows):
-            yield rows[start : start + size]
-            start += size
-        else:
-            size //= 2
+def portions(rows: int) -> Iterator[slice]:
+    """In few sizes, since a connection keeps a prepared statement for each size it meets."""
+    start = 0
+    while left := rows - start:
+        size = 32 if left >= 32 else 16 if left >= 16 else min(left, 8)
+        yield slice(start, start := start + size)
 
 
 @lru_cache(maxsize=16)

@@ -12,7 +12,7 @@ from kontext_agent.transcripts.damage import UNDECODABLE, Damage, salvage
 from kontext_agent.usage import Request, merge
 
 
-class ReaderState(Struct, omit_defaults=True):
+class ReaderState(Struct, omit_defaults=True, gc=False):
     """All that a reader carries from one line to the next. It stays small and holds no text."""
 
     cwd: str = ""  # the folder in which the session began

@@ -56,9 +56,9 @@ def test_known_requests_among_many_new_ones():
 
 @given(st.integers(0, 200))
 def test_rows_are_inserted_in_portions_of_few_sizes(count):
-    cut = list(portions(range(count)))
+    cut = [range(count)[portion] for portion in portions(count)]
     assert [row for some in cut for row in some] == list(range(count))
-    assert {len(some) for some in cut} <= {1, 2, 4, 8, 16, 32}
+    assert {len(some) for some in cut} <= {*range(1, 9), 16, 32}
 
 
 def test_a_reread_takes_no_revision():

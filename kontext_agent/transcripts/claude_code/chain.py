@@ -5,8 +5,7 @@ the session, so only three things are kept: the newest lines, the lines of respo
 are unread, and the places where the user's turns began, to which a rewind returns.
 """
 
-from itertools import compress, islice
-from typing import TypeVar
+from typing import Any
 
 from msgspec import Struct
 
@@ -19,8 +18,6 @@ TRIM_EVERY = 48
 MAX_TURNS = 64
 MAX_UNREAD = 32
 
-Value = TypeVar("Value")
-
 
 class Unread(Struct, array_like=True, gc=False):
     """The calls of one response, until a later response reads their results."""
@@ -31,8 +28,10 @@ class Unread(Struct, array_like=True, gc=False):
     presumed: bool = False
 
 
-class Chain(Struct, omit_defaults=True):
-    lines: dict[str, str] = {}  # a line's uuid → the nearest response above it, or ""
+class Chain(Struct, omit_defaults=True, gc=False):
+    # Each line's uuid with the nearest response above it, or "". A parent is nearly always among
+    # the last few, so searching a list is quicker than hashing every uuid.
+    lines: list[tuple[str, str]] = []
     turns: dict[str, str] = {}  # the same, for the parents of prompts
     unread: dict[str, Unread] = {}
     newest: str = ""
@@ -43,40 +42,44 @@ class Chain(Struct, omit_defaults=True):
         """The response that a child of this line follows."""
         if parent is None:
             return ""
-        response = self.lines.get(parent)
+        response = self._above_kept(parent)
         if response is None:
             return self.turns.get(parent, self.newest if self.gap else "")
         return response
 
     def place(self, uuid: str | None, response: str) -> None:
         if uuid:
-            self.lines[uuid] = response
+            self.lines.append((uuid, response))
 
-    def begin_turn(self, parent: str | None) -> str:
-        response = self.above(parent)
-        if parent is not None and parent in self.lines:
+    def begin_turn(self, parent: str | None) -> None:
+        if parent and (response := self._above_kept(parent)) is not None:
             self.turns[parent] = response
-            _drop_oldest(self.turns, MAX_TURNS)
-        return response
+            if len(self.turns) > MAX_TURNS:
+                _drop_oldest(self.turns)
 
     def call(self, response: str, link: Link) -> None:
         unread = self.unread.get(response)
         if unread is None:
             self.unread[response] = Unread({link.id: link})
             if len(self.unread) > MAX_UNREAD:
-                _drop_oldest(self.unread, MAX_UNREAD)
+                _drop_oldest(self.unread)
         elif len(unread.calls) < MAX_LINKS:
             unread.calls[link.id] = link
 
     def answer(self, call_id: str, parent: str | None, response: str) -> str:
         """Note a result whose line hangs under `response`. Returns the response that called."""
-        unread = self.unread.get(response)
-        if unread is None or call_id not in unread.calls:
+        try:
+            unread = self.unread[response]
+            call = unread.calls[call_id]
+        except KeyError:
             call_id = tidy(call_id)
             response = self._find_caller(call_id, parent, response)
-            unread = self.unread.get(response)
-        if unread and call_id in unread.calls and len(unread.answered) < MAX_LINKS:
-            unread.answered += (unread.calls[call_id],)
+            if response not in self.unread or call_id not in self.unread[response].calls:
+                return response
+            unread = self.unread[response]
+            call = unread.calls[call_id]
+        if len(unread.answered) < MAX_LINKS:
+            unread.answered += (call,)
         return response
 
     def results(self, response: str) -> tuple[Link, ...]:
@@ -93,17 +96,22 @@ class Chain(Struct, omit_defaults=True):
             unread.presumed = True
 
     def trim(self) -> None:
-        lines, uuids = self.lines, list(self.lines)
-        is_unread = map(self.unread.__contains__, lines.values())
-        needed = list(compress(uuids[:-RECENT_LINES], is_unread))
-        self.lines = {uuid: lines[uuid] for uuid in needed[-MAX_LINES:] + uuids[-RECENT_LINES:]}
+        unread = self.unread
+        needed = [line for line in self.lines[:-RECENT_LINES] if line[1] in unread]
+        self.lines[:-RECENT_LINES] = needed[-MAX_LINES:]
         self.trim_at = len(self.lines) + TRIM_EVERY
+
+    def _above_kept(self, uuid: str | None) -> str | None:
+        for kept, response in reversed(self.lines):
+            if kept == uuid:
+                return response
+        return None
 
     def _find_caller(self, call_id: str, parent: str | None, above: str) -> str:
         for response in reversed(self.unread):
             if call_id in self.unread[response].calls:
                 return response
-        if above and parent in self.lines and not self.gap:
+        if above and not self.gap and self._above_kept(parent) is not None:
             return above  # a repeat of a result that was already read
         # The call's own line is lost, or lies in another file.
         unread = self.unread.get(above)
@@ -112,6 +120,5 @@ class Chain(Struct, omit_defaults=True):
         return response
 
 
-def _drop_oldest(entries: dict[str, Value], limit: int) -> None:
-    for key in list(islice(entries, max(len(entries) - limit, 0))):
-        del entries[key]
+def _drop_oldest(entries: dict[str, Any]) -> None:
+    del entries[next(iter(entries))]

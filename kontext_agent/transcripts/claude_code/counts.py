@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 import msgspec
 
@@ -46,25 +45,21 @@ def tokens_of(counts: Counts) -> tuple[Tokens, int | None]:
     return Tokens(fresh, read, written, output), long_lived if adds_up else None
 
 
-def is_provisional(output: int | None, stop_reason: str | None, usage: Usage) -> bool:
-    if output is None:
-        return False
-    return stop_reason is None or (output <= MAX_PLACEHOLDER_OUTPUT and usage.iterations == [])
-
-
-def tier_of(usage: Usage, model: str) -> str:
-    """The price modifiers in force, such as "fast+us". They are recorded and not applied."""
-    return _tier(usage.speed, usage.service_tier, usage.inference_geo, model)
-
-
-@lru_cache(maxsize=64)
-def _tier(speed: str | None, service_tier: str | None, region: str | None, model: str) -> str:
-    names = [name for name in (speed, service_tier) if name in TIERS]
-    if region in _REGIONS:
-        names.append(region)
-    elif _REGIONAL_MODEL.match(model):
-        names.append("regional")
-    return "+".join(names)
+def billed(usage: Usage, message: Message) -> tuple[Tokens, int | None, bool, str]:
+    """As `tokens_of`, then whether the output is provisional, then the tier, such as "fast+us"."""
+    tokens, cache_write_1h = tokens_of(usage)
+    provisional = tokens.output is not None and (
+        message.stop_reason is None
+        or (tokens.output <= MAX_PLACEHOLDER_OUTPUT and usage.iterations == [])
+    )
+    modifiers = []
+    if not usage.speed == usage.service_tier == "standard":
+        modifiers = [name for name in (usage.speed, usage.service_tier) if name in TIERS]
+    if usage.inference_geo in _REGIONS:
+        modifiers.append(usage.inference_geo)
+    elif "." in message.model and _REGIONAL_MODEL.match(message.model):
+        modifiers.append("regional")
+    return tokens, cache_write_1h, provisional, "+".join(modifiers)
 
 
 def billed_apart(model: str, usage: Usage) -> Iterator[tuple[int, Iteration]]:

@@ -17,19 +17,15 @@ from kontext_agent.usage import MAX_LINKS, Link, Request, merge, unite
 
 NAME = "claude-code"
 
-_THINKING = ("thinking", "redacted_thinking")
-_CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
-
 
 class State(ReaderState):
     chain: Chain = field(default_factory=Chain)
     # The response whose lines are being read.
     current: Request | None = None
     current_likeness: str = ""
-    # The response with the latest timestamp, and whether older ones have been written since.
+    # The response with the latest timestamp.
     latest: str = ""
     latest_time: int = 0
-    replaying: bool = False
 
 
 class ClaudeCodeReader(Reader[Line, State]):
@@ -43,16 +39,13 @@ class ClaudeCodeReader(Reader[Line, State]):
         self._counted: Message | None = None
 
     def take(self, lines: list[Line]) -> None:
-        chain, placed = self._chain, self._chain.lines
-        has_cwd = bool(self.state.cwd)
+        state, chain, placed = self.state, self._chain, self._chain.lines
+        previous, response = None, ""
         for line in lines:
-            if not has_cwd and line.cwd:
+            if not state.cwd and line.cwd:
                 self.note_cwd(line.cwd)
-                self.state.time = self.state.time or timestamp(line.timestamp, 0)
-                has_cwd = True
-            try:
-                response = placed[line.parent_uuid or ""]
-            except KeyError:
+                state.time = state.time or timestamp(line.timestamp, 0)
+            if line.parent_uuid != previous:
                 response = chain.above(line.parent_uuid)
             if (message := line.message) is None:
                 if line.compact_metadata is not None:
@@ -62,11 +55,12 @@ class ClaudeCodeReader(Reader[Line, State]):
                     response = self._take_response(line, message, response)
             elif line.type == "user":
                 response = self._take_user(line.parent_uuid, message, response)
-            if line.uuid:
-                placed[line.uuid] = response
+            if previous := line.uuid:
+                placed.append((previous, response))
                 if len(placed) > chain.trim_at:
                     chain.trim()
-                    placed = chain.lines
+            else:
+                previous, response = None, ""
 
     def bridge_gap(self) -> None:
         self._chain.bridge_gap()
@@ -76,7 +70,7 @@ class ClaudeCodeReader(Reader[Line, State]):
         kept = compaction.preserved_segment
         if not kept:
             return ""
-        if self.state.replaying:
+        if self.state.time < self.state.latest_time:
             # Some versions write old lines again before a boundary, and hang the kept ones on them.
             self._chain.place(kept.tail_uuid, self.state.latest)
         return self._chain.above(kept.tail_uuid)
@@ -90,28 +84,33 @@ class ClaudeCodeReader(Reader[Line, State]):
                     is_prompt = False
         if is_prompt:
             self.state.current_likeness = ""
-            return self._chain.begin_turn(parent)
+            self._chain.begin_turn(parent)
         return response
 
     def _take_response(self, line: Line, message: Message, before: str) -> str:
         chain, current = self._chain, self.state.current
-        request_id = message.id or ""
-        if current is None or request_id != current.id:
-            trusted = len(request_id) >= TRUSTED_ID_LENGTH
-            request_id = tidy(request_id) if trusted else self._derive_id(line, message)
+        if current is not None and message.id == current.id:
+            request_id = current.id
+        elif message.id and len(message.id) >= TRUSTED_ID_LENGTH:
+            request_id = tidy(message.id)
+        else:
+            request_id = self._derive_id(line, message)
 
         calls: tuple[Link, ...] = ()
         only_thinking = False
         if type(message.content) is list:
             only_thinking = True
             for block in message.content:
-                if block.type in _THINKING:
-                    continue
-                only_thinking = False
-                if block.type in _CALLS and len(calls) < MAX_LINKS:
-                    calls += (call := Link(tidy(block.id), tidy_label(block.name)),)
-                    if block.type == "tool_use":  # a server's tool is answered in the same response
+                match block.type:
+                    case "tool_use" if len(calls) < MAX_LINKS:
+                        calls += (call := Link(tidy(block.id), tidy_label(block.name)),)
                         chain.call(request_id, call)
+                    case "thinking" | "redacted_thinking":
+                        continue
+                    case "server_tool_use" | "mcp_tool_use" if len(calls) < MAX_LINKS:
+                        # It is answered in the same response, so no later one reads it.
+                        calls += (Link(tidy(block.id), tidy_label(block.name)),)
+                only_thinking = False
 
         if current is None or request_id != current.id:
             self._begin(line, message, request_id, calls, before)
@@ -130,11 +129,10 @@ class ClaudeCodeReader(Reader[Line, State]):
     ) -> None:
         state, usage = self.state, counts.usage_of(message)
         time = state.time = timestamp(line.timestamp, state.time)
-        state.replaying = time < state.latest_time
-        if not state.replaying:
+        if time >= state.latest_time:
             state.latest, state.latest_time = request_id, time
         reads = self._chain.results(before) if before != request_id else ()
-        tokens, cache_write_1h = counts.tokens_of(usage)
+        tokens, cache_write_1h, provisional, tier = counts.billed(usage, message)
         origin = line.request_session_id or line.session_id
         subagent = line.agent_id or ("sidechain" if line.is_sidechain else "")
         # By position: an import spends its time here, and keywords are six times slower.
@@ -146,8 +144,8 @@ class ClaudeCodeReader(Reader[Line, State]):
             time,
             tokens,
             cache_write_1h,
-            counts.is_provisional(tokens.output, message.stop_reason, usage),
-            counts.tier_of(usage, message.model),
+            provisional,
+            tier,
             tidy_label(origin),
             subagent and tidy_label(subagent),
             subagent and tidy_label(line.attribution_agent),
@@ -171,13 +169,13 @@ class ClaudeCodeReader(Reader[Line, State]):
             or message.stop_reason != counted.stop_reason
         ):
             usage = counts.usage_of(message)
-            tokens, cache_write_1h = counts.tokens_of(usage)
+            tokens, cache_write_1h, provisional, tier = counts.billed(usage, message)
             sighting = replace(
                 request,
                 tokens=tokens,
                 cache_write_1h=cache_write_1h,
-                provisional=counts.is_provisional(tokens.output, message.stop_reason, usage),
-                tier=counts.tier_of(usage, request.model),
+                provisional=provisional,
+                tier=tier,
             )
             request = merge(request, sighting)
             self._take_iterations(request, message, usage)
@@ -227,5 +225,5 @@ class ClaudeCodeReader(Reader[Line, State]):
         if old.input is None or new.input is None:
             return not answered
         blocks = message.content if isinstance(message.content, list) else []
-        is_call = any(block.type in _CALLS for block in blocks)
+        is_call = any(b.type in ("tool_use", "server_tool_use", "mcp_tool_use") for b in blocks)
         return astuple(old)[:3] == astuple(new)[:3] and (is_call or not answered)

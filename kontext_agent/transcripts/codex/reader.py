@@ -53,7 +53,7 @@ _EVENTS = {*_TURN_STARTS, *_TURN_ENDS, *_ANNOUNCEMENTS, "thread_settings_applied
 _REMEMBERED_CALLS = 16
 
 
-class Attempt(Struct, omit_defaults=True):
+class Attempt(Struct, omit_defaults=True, gc=False):
     started: str
     reads: tuple[Link, ...]
     calls: tuple[Link, ...] = ()

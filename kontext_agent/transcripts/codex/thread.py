@@ -17,7 +17,7 @@ _UUID7 = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-7")
 _BUILT_IN = ("review", "compact", "guardian", "memory_consolidation")
 
 
-class Thread(Struct, omit_defaults=True):
+class Thread(Struct, omit_defaults=True, gc=False):
     id: str = ""
     session_id: str = ""
     subagent_type: str = ""
