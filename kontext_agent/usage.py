@@ -7,7 +7,6 @@ a union. Rereads, forks, late counts, resent batches and copied homes all rest o
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
-from msgspec.structs import astuple
 
 MAX_COUNT = 10**9
 MAX_TIMESTAMP = 4_102_444_800_000  # the year 2100
@@ -35,7 +34,7 @@ class Tokens(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
     output: Count | None = None
 
 
-class Link(Struct, frozen=True, gc=False, array_like=True, forbid_unknown_fields=True):
+class Link(Struct, frozen=True, gc=False, order=True, array_like=True, forbid_unknown_fields=True):
     """A tool call that a request wrote, or whose result it read."""
 
     id: Name
@@ -151,7 +150,7 @@ def unite(links: tuple[Link, ...]) -> tuple[Link, ...]:
     if len(links) == 2 and links[0].id != links[1].id:
         return links if links[0].id < links[1].id else links[::-1]
     by_id = {}
-    for link in sorted(links, key=astuple):
+    for link in sorted(links):
         by_id[link.id] = link
     return tuple(by_id.values())[:MAX_LINKS]
 

@@ -7,7 +7,6 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from kontext_agent.clock import DAY
 from kontext_agent.names import tidy
 from kontext_agent.usage import MAX_TIMESTAMP
 
@@ -23,8 +22,6 @@ Label = Annotated[str, Meta(max_length=4096)]
 tidy_label = lru_cache(maxsize=512)(tidy)
 
 _from_iso = datetime.fromisoformat
-_NAIVE_EPOCH = datetime(1970, 1, 1)  # a time with no zone is in UTC
-_EPOCH = _NAIVE_EPOCH.replace(tzinfo=UTC)
 
 
 def timestamp(text: str, otherwise: int) -> int:
@@ -32,8 +29,9 @@ def timestamp(text: str, otherwise: int) -> int:
         moment = _from_iso(text)
     except ValueError:
         return otherwise
-    since = moment - (_EPOCH if moment.tzinfo else _NAIVE_EPOCH)
-    time = since.days * DAY + since.seconds * 1000 + (since.microseconds + 500) // 1000
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=UTC)
+    time = round(moment.timestamp() * 1000)
     return time if 0 <= time <= MAX_TIMESTAMP else otherwise
 
 
