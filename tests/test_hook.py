@@ -14,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kontext_agent import hook
+from kontext_agent.endpoint import spool
 from kontext_agent.folders import Folders
 from tests.install.sandbox import Sandbox
 from tests.install.support import event, transcript
@@ -94,6 +95,16 @@ def test_of_twenty_megabytes_only_the_paths_and_names_are_kept(managed):
     run_silently(managed.env, json.dumps(payload).encode())
     assert notes(managed) == [{"agent": "claude-code", **kept}]
     assert [file.stat().st_mode & 0o777 for file in managed.folders.spool.iterdir()] == [0o600]
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [("調査\u3000係", "調査\u3000係"), ("a\x1b[2Jb", "a?[2Jb"), ("a\ud800", "a?")],
+)
+def test_a_subagents_type_reaches_the_daemon_whole_or_made_safe(managed, name, label):
+    managed.hook("claude-code", "/t/session.jsonl", agent_id="a1", agent_type=name)
+    (note,) = spool.read_notes(managed.folders.spool)
+    assert [transcript.subagent_type for transcript in note.transcripts] == ["", label]
 
 
 @pytest.mark.parametrize("arguments", [[], ["--help"], ["vim"], [""], ["codex", "more"], [b"\xff"]])
