@@ -3,7 +3,6 @@
 import os
 import tempfile
 import tomllib
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +21,9 @@ def read_text(path: Path) -> str:
         raise KontextError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def read_toml(path: Path, parse: Callable[[str], dict[str, Any]] = tomllib.loads) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return parse(read_text(path))
+        return tomllib.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise KontextError(f"{path} is not valid TOML: {error}") from None
 

@@ -13,7 +13,8 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from kontext_agent.files import read_toml
+from kontext_agent.errors import KontextError
+from kontext_agent.files import read_text
 from kontext_agent.install.hook_file import HookFile
 from kontext_agent.install.hook_table import Placed
 from kontext_agent.install.host import Approval, Host, Obstacle
@@ -24,7 +25,7 @@ _DEFAULT_TIMEOUT = 600
 
 def _obstacle(own: HookFile, managed_folder: Path, managed: bool) -> Obstacle | None:
     policy_path, config_path = managed_folder / "requirements.toml", _config_path(own)
-    policy, config = read_toml(policy_path, _toml_1_1), read_toml(config_path, _toml_1_1)
+    policy, config = _read(policy_path), _read(config_path)
     ask = "Ask your administrator to allow the hooks, or to install them as managed ones."
     if _hooks_feature(policy) is False:
         return Obstacle(f"{policy_path} turns `features.hooks` off", ask)
@@ -42,16 +43,16 @@ def _obstacle(own: HookFile, managed_folder: Path, managed: bool) -> Obstacle | 
 
 
 def _is_approved(own: HookFile) -> bool:
-    config = read_toml(_config_path(own), _toml_1_1)
+    config = _read(_config_path(own))
     return all(_state(config, own, h).get("trusted_hash") == _fingerprint(h) for h in own.hooks)
 
 
-def _toml_1_1(text: str) -> dict[str, Any]:
+def _read(path: Path) -> dict[str, Any]:
     """Codex reads TOML 1.1, and tomllib only 1.0."""
     try:
-        return tomlkit.parse(text).unwrap()
-    except TOMLKitError as error:
-        raise ValueError(error) from None
+        return tomlkit.parse(read_text(path)).unwrap()
+    except (TOMLKitError, ValueError, RecursionError) as error:
+        raise KontextError(f"{path} is not valid TOML: {error}") from None
 
 
 def _config_path(own: HookFile) -> Path:
