@@ -29,6 +29,10 @@ def test_only_the_health_check_needs_no_token(site):
         }
 
 
+def test_a_trailing_slash_is_no_redirect_which_behind_a_proxy_would_lose_https(site):
+    assert site.http.get("/healthz/", follow_redirects=False).status_code == 404
+
+
 def test_an_ingest_token_cannot_read_and_a_read_token_cannot_write(site):
     assert [site.get(path, site.ingest_token).status_code for path in READS] == [403, 403]
     assert site.post(body(request()), site.read_token).status_code == 403

@@ -175,6 +175,14 @@ def test_status_shows_lag_skipped_lines_and_uploads(healthy, collector):
     assert "Skipped lines 1 " in said and "delivery never" not in said
 
 
+def test_status_does_not_say_that_there_is_no_collector_when_the_settings_are_broken(healthy):
+    assert "Collector none; reports come from" in unwrapped(healthy.run("status"))
+    healthy.folders.settings.parent.mkdir(parents=True, exist_ok=True)
+    healthy.folders.settings.write_text('collector = "https://')
+    said = unwrapped(healthy.run("status"))
+    assert "Collector none is known" in said and "is not valid TOML" in said
+
+
 def test_run_refuses_a_second_daemon_but_a_service_takes_over(machine):
     first = machine.start_daemon()
     assert f"already running (pid {first.pid})" in machine.fail("run")

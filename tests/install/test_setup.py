@@ -134,7 +134,7 @@ def test_uninstall_clears_every_home_that_setup_hooked_and_keeps_the_ledger(lapt
     eventually(lambda: laptop.total()["requests"], 2)
     assert (work / "settings.json").exists()
 
-    laptop.run("uninstall")
+    assert "Close any that are open" in unwrapped(laptop.run("uninstall"))
     assert not [f for f in laptop.home.rglob("*.json*") if "kontext-agent-hook" in f.read_text()]
     assert laptop.daemon_pid() is None
     assert laptop.total()["requests"] == 2
