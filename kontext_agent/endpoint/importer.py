@@ -88,6 +88,7 @@ def _import(
     with register.open_own_ledger(folders) as db:
         db.query("PRAGMA cache_size = -24576")
         db.query("PRAGMA wal_autocheckpoint = 100")  # while the workers read, and not at the end
+        db.query("PRAGMA temp_store = MEMORY")  # a newer SQLite journals each insert to a file
         _register(db, folders, found, reread)
         intake = Intake(db, settings, prices)
         unread = [t for t in transcripts.registered(db) if has_changed(t)]
