@@ -26,6 +26,8 @@ BUNDLE_BYTES = 16 * 2**20
 STEP_BYTES = 16 * 2**20
 # A commit rewrites most of the index of ids, so the ledger is written in few, large steps.
 REQUESTS_PER_COMMIT = 24_000
+# The steps grow with that index, but only so far: their requests wait in memory.
+_MOST_PER_COMMIT = 64_000
 # Requests are written at least this many times as fast as one core reads them.
 _WRITING_PACE = 3
 # With less than this left to read, one more commit costs more than it saves.
@@ -118,7 +120,7 @@ def _commits(
     total = left = left_at_commit = sum(bundle.size for bundle in bundles)
     tasks = (_task(db, bundle) for bundle in bundles)
     waiting: list[Reading] = []
-    requests = 0
+    requests = written = 0
     for ready in workers.spread(work, tasks, min(workers.cores(), len(bundles))):
         for done in ready:
             waiting += done.readings
@@ -127,8 +129,10 @@ def _commits(
         progress(total - left, total)
         # Near the end, write while there is still reading to do, so that the last commit is small.
         last_chance = _TOO_LATE_BYTES < left < (left_at_commit - left) / _WRITING_PACE
-        if requests >= REQUESTS_PER_COMMIT or last_chance or not left:
+        enough = min(max(REQUESTS_PER_COMMIT, written // 2), _MOST_PER_COMMIT)
+        if requests >= enough or last_chance or not left:
             yield waiting
+            written += requests
             waiting, requests, left_at_commit = [], 0, left
 
 

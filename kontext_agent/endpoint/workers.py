@@ -16,7 +16,7 @@ from kontext_agent.ledger.transcripts import Transcript
 # The ledger has one writer at a time, so more than this only wait for it.
 MAX_WORKERS = 8
 # Enough to keep the workers busy while the caller commits, and few enough to bound its memory.
-_TASKS_AHEAD = 16
+_TASKS_AHEAD = 32
 # Workers give way to the user's programs, and to the caller, for whom all of them wait in the end.
 _NICENESS = 5
 # Opening a transcript and saving its cursor take as long as reading this much.
