@@ -77,6 +77,17 @@ def import_transcripts(
         return outcome
 
 
+@contextmanager
+def _no_cycle_collection() -> Iterator[None]:
+    """An import makes millions of objects and no cycles, so looking for them is wasted time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_no_cycle_collection()
 def _import(
     folders: Folders,
     settings: Settings,
@@ -156,24 +167,14 @@ def _note(outcome: Imported, intake: Intake, readings: list[Reading]) -> Iterato
             yield path
 
 
+@_no_cycle_collection()
 def _read_bundle(settings: Settings, prices: PriceTable, task: Task) -> Done:
     done = Done(task.size)
-    with _no_cycle_collection():
-        for transcript, cursor in task.starts:
-            requests = 0
-            while requests < REQUESTS_PER_COMMIT:
-                done.readings.append(step := read(transcript, cursor, STEP_BYTES, settings, prices))
-                if step.finished:
-                    break
-                cursor, requests = step.cursor, requests + step.draft.size
+    for transcript, cursor in task.starts:
+        requests = 0
+        while requests < REQUESTS_PER_COMMIT:
+            done.readings.append(step := read(transcript, cursor, STEP_BYTES, settings, prices))
+            if step.finished:
+                break
+            cursor, requests = step.cursor, requests + step.draft.size
     return done
-
-
-@contextmanager
-def _no_cycle_collection() -> Iterator[None]:
-    """Reading makes millions of objects and no cycles, so looking for them is wasted time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()

@@ -18,7 +18,7 @@ MAX_WORKERS = 8
 # Enough to keep the workers busy while the caller commits, and few enough to bound its memory.
 _TASKS_AHEAD = 32
 # Workers give way to the user's programs, and to the caller, for whom all of them wait in the end.
-_NICENESS = 5
+_NICENESS = 10
 # Opening a transcript and saving its cursor take as long as reading this much.
 _OPENING_BYTES = 2**16
 
@@ -47,14 +47,20 @@ def cores() -> int:
 
 
 def bundles(transcripts: Iterable[Transcript], most_bytes: int) -> list[Bundle]:
-    """Bundles that get smaller towards the end, so that the workers finish together."""
-    sized = sorted(((size_of(t) + _OPENING_BYTES, t) for t in transcripts), key=lambda p: -p[0])
+    """Bundles that get smaller towards the end, so that the workers finish together.
+
+    Large transcripts come first, as one worker must read each. The rest come smallest first, so
+    that few are left to save when the reading ends.
+    """
+    least_bytes, shares = most_bytes // 4, 2 * cores()
+    sized = [(size_of(t) + _OPENING_BYTES, t) for t in transcripts]
+    sized.sort(key=lambda pair: -pair[0] if pair[0] > least_bytes else pair[0])
     left, room = sum(size for size, _ in sized), 0
     bundled: list[Bundle] = []
     for size, transcript in sized:
         if room <= 0:
             bundled.append(Bundle())
-            room = min(most_bytes, max(left // (2 * cores()), most_bytes // 4))
+            room = min(most_bytes, max(left // shares, least_bytes))
         bundled[-1].transcripts.append(transcript)
         bundled[-1].size += size
         left, room = left - size, room - size
