@@ -4,7 +4,6 @@ An agent's `contents` turns one decoded line into these, in the order in which t
 them, and keeps no state. `Said`, `Result`, `Wrote`, `Call` and `Compacted` are enough for a start.
 """
 
-from collections.abc import Iterator
 from typing import Any, Literal
 
 from msgspec import Struct, json
@@ -188,10 +187,9 @@ def subject_of(subjects: SubjectKeys, tool: str, arguments: Any) -> Subject | No
     return Subject(kind, value) if (value := name_at(arguments, key)) else None
 
 
-def objects(value: Any) -> Iterator[dict[str, Any]]:
+def objects(value: Any) -> list[dict[str, Any]]:
     """The objects in what ought to be a list of them."""
-    if isinstance(value, list):
-        yield from (item for item in value if isinstance(item, dict))
+    return [item for item in value if type(item) is dict] if type(value) is list else []
 
 
 def strings(value: Any) -> list[str]:
@@ -201,12 +199,16 @@ def strings(value: Any) -> list[str]:
 def dig(value: Any, *keys: str) -> Any:
     """The value at the end of a path of keys, or None if the path breaks off."""
     for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
+        if type(value) is not dict:
+            return None
+        value = value.get(key)
     return value
 
 
 def name_at(value: Any, *keys: str) -> str:
     """Names are stored, so anything that is not a string is dropped: it could hold any text."""
     for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, str) else ""
+        if type(value) is not dict:
+            return ""
+        value = value.get(key)
+    return value if type(value) is str else ""

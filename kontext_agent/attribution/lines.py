@@ -1,7 +1,7 @@
 """A stretch of a transcript as what each line adds to the context, parents first."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -26,33 +26,43 @@ class Line(Struct, gc=False):
     damage: Damage | None = None
 
 
-def contents_of(agent: Agent, line: bytes) -> list[Content]:
-    contents = agent.contents()
-    try:
+def line_decoder(agent: Agent) -> Callable[[bytes], list[Content]]:
+    """The function that gives the contents of one of the agent's lines."""
+    contents, decode = agent.contents(), _decoder(agent.line_type()).decode
+
+    def contents_of(line: bytes) -> list[Content]:
         try:
-            return list(contents(_decoder(agent.line_type()).decode(line)))
-        except UNDECODABLE:
-            records = filter(None, (record for record, _ in salvage(line, _DECODER)))
-            return [content for record in records for content in contents(record)]
-    except (RecursionError, UnicodeEncodeError):
-        return []  # its tokens still count, under another source
+            try:
+                return list(contents(decode(line)))
+            except UNDECODABLE:
+                records = filter(None, (record for record, _ in salvage(line, _DECODER)))
+                return [content for record in records for content in contents(record)]
+        except (RecursionError, UnicodeEncodeError):
+            return []  # its tokens still count, under another source
+
+    return contents_of
 
 
 class Lines:
     """A source's consumer. It saves nothing: the caller does, once it has weighed the lines."""
 
     def __init__(self, agent: Agent, offset: int = 0) -> None:
-        self._agent, self.offset = agent, offset
+        self._agent, self._contents_of, self.offset = agent, line_decoder(agent), offset
         self._lines: list[Line] = []
 
     def read(self, lines: bytes | memoryview) -> None:
+        offset, contents_of, kept = self.offset, self._contents_of, self._lines
         for data in io.BytesIO(lines):
-            ended = data if data.endswith(b"\n") else data + b"\n"
-            line = Line(ended, self.offset, contents := contents_of(self._agent, data))
+            contents = contents_of(data)
             if contents and type(place := contents[0]) is Chained:
-                line.id, line.parent, line.contents = place.id, place.parent, contents[1:]
-            self._lines.append(line)
-            self.offset += len(data)
+                del contents[0]
+                kept.append(Line(data, offset, contents, place.id, place.parent))
+            else:
+                kept.append(Line(data, offset, contents))
+            offset += len(data)
+        if offset > self.offset and not kept[-1].data.endswith(b"\n"):
+            kept[-1].data += b"\n"
+        self.offset = offset
 
     def skip(self, damage: Damage) -> None:
         self._lines.append(Line(b"", self.offset, [], damage=damage))
@@ -72,7 +82,7 @@ class Lines:
             while ready:
                 yield (line := ready.pop())
                 to_come.discard(line.id)
-                if line.id in waiting:
+                if waiting and line.id in waiting:
                     ready += reversed(waiting.pop(line.id))
         for circle in waiting.values():
             yield from circle

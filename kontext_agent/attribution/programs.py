@@ -34,10 +34,11 @@ _SHELLS = frozenset({"bash", "sh", "zsh", "dash"})
 _OPTIONS_WITH_VALUE = frozenset({"-C", "-c", "--git-dir", "--work-tree", "--prefix", "-w"})
 _MAX_CHARACTERS = 2_000
 
-_TOKEN = re.compile(
-    r"""\#[^\n]* | && | \|\| | [;|\n] | (?:[^\s;|&'"\\()]+ | (?<=[<>])& | \\. | '[^']*'? """
-    r"""| "(?:[^"\\]|\\.)*"? )+""",
-    re.VERBOSE | re.DOTALL,
+_WORD = r"""(?:[^\s;|&'"\\()]++ | (?<=[<>])& | \\. | '[^']*+'? | "(?:[^"\\]++|\\.)*+"? )++"""
+_TOKEN = re.compile(rf"\#[^\n]* | && | \|\| | [;|\n] | {_WORD}", re.VERBOSE | re.DOTALL)
+# All up to the end of a pipeline or a here-document. Skipping it in one match is much faster.
+_REST = re.compile(
+    rf"(?: \#[^\n]*+ | (?!<<){_WORD} | (?!&&|\|\||<<)[^;\n] )*+", re.VERBOSE | re.DOTALL
 )
 _QUOTED = re.compile(r"""'([^']*)'?|"((?:[^"\\]|\\.)*)"?""", re.DOTALL)
 _ASSIGNMENT_OR_NUMBER = re.compile(r"\w+=|\d+[smh]?$")
@@ -46,35 +47,29 @@ _PYTHON = re.compile(r"python[\d.]*")
 
 def program_of(command: str) -> str:
     """Such as `git diff`, or `SEVERAL` for a list of unlike commands. It may not be listed."""
-    names = set()
-    for words in _commands(command[:_MAX_CHARACTERS]):
-        if name := _name(words):
-            names.add(name)
-        if len(names) > 1:
-            return SEVERAL
-    return names.pop() if names else ""
+    line, start, found = command[:_MAX_CHARACTERS].replace("\\\n", " "), 0, ""
+    while True:
+        if name := _name(_first_command(line, start)):
+            if found not in ("", name):
+                return SEVERAL
+            found = name
+        rest = _REST.match(line, start)
+        end = rest.end() if rest else start
+        if end == len(line) or line[end] == "<":
+            return found
+        start = end + (1 if line[end] in ";\n" else 2)
 
 
-def _commands(line: str) -> Iterator[list[str]]:
-    """The words of the first command of each pipeline, up to any here-document."""
-    words: list[str] = []
-    piped = False
-    for match in _TOKEN.finditer(line.replace("\\\n", " ")):
+def _first_command(line: str, start: int) -> Iterator[str]:
+    """The words of a pipeline's first command, unquoted."""
+    for match in _TOKEN.finditer(line, start):
         token = match[0]
-        if token in ("&&", "||", ";", "\n"):
-            yield words
-            words, piped = [], False
-        elif token == "|":
-            piped = True
-        elif token.startswith("<<"):
-            break
-        elif not piped and token[0] != "#":
-            words.append(token)
-    yield words
+        if token in ("&&", "||", ";", "\n", "|") or token.startswith(("<<", "#")):
+            return
+        yield _unquoted(token)
 
 
-def _name(words: list[str]) -> str:
-    rest = map(_unquoted, words)
+def _name(rest: Iterator[str]) -> str:
     for word in rest:
         if word not in _WRAPPERS and not (word[:1] == "-" or _ASSIGNMENT_OR_NUMBER.match(word)):
             program = word.rpartition("/")[2]

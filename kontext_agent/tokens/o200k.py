@@ -46,8 +46,10 @@ class O200kBase:
         )
 
     def count(self, data: bytes) -> int:
-        encode = self._encoding.encode_ordinary
-        return sum(len(encode(window)) for window in _windows(data.decode(errors="replace")))
+        encode, text = self._encoding.encode_ordinary, data.decode(errors="replace")
+        if len(text) <= WINDOW:
+            return len(encode(text))
+        return sum(len(encode(window)) for window in _windows(text))
 
 
 def _windows(text: str) -> Iterator[str]:

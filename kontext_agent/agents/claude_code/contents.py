@@ -46,6 +46,24 @@ class _Outcome(TypedDict, total=False):
     interrupted: Any
 
 
+class _Iteration(TypedDict, total=False):
+    type: Any
+
+
+class _Usage(TypedDict, total=False):
+    output_tokens_details: Any
+    server_tool_use: Any
+    iterations: list[_Iteration] | None
+
+
+class _Message(TypedDict, total=False):
+    model: Any
+    id: Any
+    content: Any
+    usage: _Usage | None
+    diagnostics: Any
+
+
 class Line(TypedDict, total=False):
     """The keys that `contents` reads."""
 
@@ -53,7 +71,7 @@ class Line(TypedDict, total=False):
     subtype: Any
     uuid: Any
     parentUuid: Any
-    message: Any
+    message: _Message | None
     attachment: Any
     rendered: Any
     shape: Any
@@ -99,11 +117,12 @@ _SKILL_START = "Base directory for this skill: "
 
 
 def contents(line: Json) -> Iterator[Content]:
-    if uuid := name_at(line, "uuid"):
-        yield Chained(uuid, name_at(line, "parentUuid"))
+    uuid, parent = line.get("uuid"), line.get("parentUuid")
+    if uuid and type(uuid) is str:
+        yield Chained(uuid, parent if type(parent) is str else "")
     match line.get("type"):
         case "assistant" if isinstance(message := line.get("message"), dict):
-            if not line.get("parentUuid"):
+            if not parent:
                 yield Inherited()
             if message.get("model") != "<synthetic>":
                 yield from _response(message)
@@ -117,7 +136,7 @@ def contents(line: Json) -> Iterator[Content]:
             yield Cleared(strings(dig(line, "microcompactMetadata", "compactedToolIds")))
         case "fork-context-ref":
             yield Inherited()
-        case "api-request-shape" if tools := list(objects(dig(line, "shape", "tools"))):
+        case "api-request-shape" if tools := objects(dig(line, "shape", "tools")):
             yield Definitions(
                 {name_at(t, "name"): text_of(t) for t in tools if not t.get("defer_loading")},
                 {name_at(t, "name"): text_of(t) for t in tools if t.get("defer_loading")},
@@ -142,7 +161,7 @@ def _response(message: Json) -> Iterator[Content]:
             yield ReasoningTokens(count)
         if _has_several_passes(usage):
             yield SeveralPasses()
-    if miss := _CACHE_MISSES.get(name_at(message, "diagnostics", "cache_miss_reason", "type")):
+    if miss := _CACHE_MISSES.get(name_at(message.get("diagnostics"), "cache_miss_reason", "type")):
         yield miss
 
 
@@ -152,7 +171,7 @@ def _has_several_passes(usage: Json) -> bool:
         kinds = [entry.get("type") for entry in objects(iterations)]
         if "advisor_message" in kinds and kinds.count("message") > 1:
             return True
-    return bool(dig(tools, "web_search_requests") or dig(tools, "web_fetch_requests"))
+    return bool(tools and (dig(tools, "web_search_requests") or dig(tools, "web_fetch_requests")))
 
 
 def _user(line: Json) -> Iterator[Content]:

@@ -22,5 +22,6 @@ CODEX = Agent(
     labeller=on_use(__name__, "labels.LABELLER"),
     calling_session=on_use(__name__, "caller.calling_session"),
     advice=on_use(__name__, "advice.ADVICE"),
+    line_type=on_use(__name__, "contents.Line"),
     command_output=on_use(__name__, "contents.command_output"),
 )

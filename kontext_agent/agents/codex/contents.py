@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypedDict
 from urllib.parse import unquote
 
 import msgspec
@@ -36,6 +36,38 @@ from kontext_agent.agents.images import USUAL_TOKENS
 from kontext_agent.breakdown import MEMORY_FILES, SKILL
 
 Json = dict[str, Any]
+
+
+class _Payload(TypedDict, total=False):
+    """What it leaves out, such as encrypted reasoning and repeated output, is most of a rollout."""
+
+    type: Any
+    id: Any
+    call_id: Any
+    role: Any
+    content: Any
+    name: Any
+    namespace: Any
+    arguments: Any
+    input: Any
+    action: Any
+    output: Any
+    tools: Any
+    item: Any
+    usage: Any
+    info: Any
+    message: Any
+    replacement_history: Any
+    forked_from_id: Any
+    history_base: Any
+
+
+class Line(TypedDict, total=False):
+    """The keys that `contents` reads."""
+
+    type: Any
+    payload: _Payload | None
+
 
 _SHELLS = ("exec_command", "shell", "shell_command", "local_shell", "container.exec")
 _SCRIPTS = ("exec", "wait")

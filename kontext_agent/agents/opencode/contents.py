@@ -33,7 +33,7 @@ def contents(line: Json) -> Iterator[Content]:
     message = line.get("message")
     if not isinstance(message, dict) or line.get("again"):
         return
-    parts = list(objects(line.get("parts") or message.get("content")))
+    parts = objects(line.get("parts") or message.get("content"))
     text = name_at(message, "text")
     match line.get("type"):
         case "assistant" if message.get("summary") is not True:

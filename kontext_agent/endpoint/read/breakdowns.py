@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from kontext_agent import system
+from kontext_agent import system, tokens
 from kontext_agent.agents.registry import source_of
 from kontext_agent.endpoint.memory import no_cycle_collection
 from kontext_agent.endpoint.read import workers
@@ -44,6 +44,8 @@ def weigh_outstanding(
         outstanding = _outstanding(db, selection)
         # What was missing before and still is needs no worker.
         outstanding = [t for t in outstanding if not _is_still_missing(db, t)]
+    if outstanding and system.worker_start_method() == "fork":
+        tokens.default()  # loaded once, for the workers of both rounds
     # Ratios are only stored between the rounds, so that no result depends on the workers' order.
     postponed = _weigh_round(folders, outstanding, cores, progress, may_postpone=True)
     _weigh_round(folders, postponed, cores, lambda done, total: None, may_postpone=False)

@@ -15,12 +15,13 @@ from kontext_agent.agents.agent import Agent
 from kontext_agent.agents.registry import AGENTS
 from kontext_agent.attribution.explanation import Label
 from kontext_agent.attribution.labels import detail_of, label_of
-from kontext_agent.attribution.lines import contents_of
+from kontext_agent.attribution.lines import line_decoder
 from kontext_agent.ledger.db.database import Database
 from kontext_agent.ledger.tables import transcripts, weighing
 from kontext_agent.names import printable
 from kontext_agent.sources.damage import Damage
 from kontext_agent.sources.source import Cursor, Transcript
+from kontext_agent.sources.steps import read_in_steps
 
 MAX_LABEL_CHARACTERS = 1_024
 _READ_BYTES = 2**18
@@ -82,13 +83,12 @@ def _read(transcript: Transcript, places: Places, offsets: set[int], key: bytes)
 
 def _search(transcript: Transcript, wanted: set[str], key: bytes) -> dict[str, str]:
     agent = AGENTS[transcript.agent]
-    cursor, texts = Cursor(), dict[str, str]()
+    texts: dict[str, str] = {}
     finder = partial(_Finder, agent, None, key, texts)
-    while True:
-        step = agent.source.read(transcript, cursor, finder, _READ_BYTES)
-        if step.finished or wanted <= texts.keys():
-            return texts
-        cursor = step.cursor
+    for _ in read_in_steps(agent.source, transcript, finder, _READ_BYTES):
+        if wanted <= texts.keys():
+            break
+    return texts
 
 
 class _Finder:
@@ -102,12 +102,12 @@ class _Finder:
         texts: dict[str, str],
         saved: bytes,
     ) -> None:
-        self._agent, self._offsets, self._key, self._texts = agent, offsets, key, texts
-        self.offset = int(saved or 0)
+        self._offsets, self._key, self._texts = offsets, key, texts
+        self._contents_of, self.offset = line_decoder(agent), int(saved or 0)
 
     def read(self, lines: bytes | memoryview) -> None:
         for line in io.BytesIO(lines) if self._offsets is None else self._at_offsets(lines):
-            for content in contents_of(self._agent, line):
+            for content in self._contents_of(line):
                 if subject := getattr(content, "subject", None):
                     self._texts[detail_of(subject, self._key)] = label_of(subject)
         self.offset += len(lines)
