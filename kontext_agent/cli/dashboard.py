@@ -4,6 +4,7 @@ import os
 import tempfile
 import threading
 import webbrowser
+from functools import partial
 from pathlib import Path
 
 import click
@@ -30,7 +31,7 @@ def dashboard(port: int, no_browser: bool) -> None:
     page = Dashboard(
         folders.ledger,
         # On one core, since a process with threads must not fork.
-        lambda progress: weigh_outstanding(folders, 1, progress),
+        partial(weigh_outstanding, folders, 1),
         explain_locally,
         lambda selection: Health(*health.problems_and_gaps(folders, selection)),
         lambda: PriceTable.of(folders),

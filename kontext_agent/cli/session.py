@@ -11,7 +11,7 @@ from kontext_agent.cli import output
 from kontext_agent.cli.explanation import print_explanation
 from kontext_agent.cli.options import example, json_option, selection_options
 from kontext_agent.cli.sessions import print_session
-from kontext_agent.cli.why import weigh_selection
+from kontext_agent.cli.weighing import weigh_selection
 from kontext_agent.endpoint.memory import no_cycle_collection
 from kontext_agent.endpoint.read.local_explanation import explain_locally
 from kontext_agent.endpoint.read.partial import why_partial

@@ -6,7 +6,7 @@ from kontext_agent import clock
 from kontext_agent.cli import output
 from kontext_agent.cli.explanation import print_finding
 from kontext_agent.cli.sessions import print_sessions
-from kontext_agent.cli.why import weigh_selection
+from kontext_agent.cli.weighing import weigh_selection
 from kontext_agent.endpoint.read.local_explanation import explain_locally
 from kontext_agent.endpoint.read.partial import why_partial
 from kontext_agent.figures import dollars

@@ -11,7 +11,7 @@ from kontext_agent.attribution.replay.scenarios import SAVINGS_ARE_NET, Scenario
 from kontext_agent.cli import output
 from kontext_agent.cli.options import example, json_option, selection_options
 from kontext_agent.cli.selection import describe_selection, print_checklist
-from kontext_agent.cli.why import weigh_selection
+from kontext_agent.cli.weighing import weigh_selection
 from kontext_agent.endpoint.memory import no_cycle_collection
 from kontext_agent.endpoint.read import workers
 from kontext_agent.endpoint.read.partial import why_partial

@@ -18,12 +18,10 @@ from kontext_agent.cli.options import (
     selection_options,
 )
 from kontext_agent.cli.selection import describe_selection, print_checklist, warn_partial
-from kontext_agent.endpoint.read import workers
-from kontext_agent.endpoint.read.breakdowns import weigh_outstanding
+from kontext_agent.cli.weighing import weigh_selection
 from kontext_agent.endpoint.read.local_explanation import explain_locally
 from kontext_agent.endpoint.read.partial import why_partial
 from kontext_agent.folders import Folders
-from kontext_agent.ledger.errors import LedgerUnavailable
 from kontext_agent.ledger.ledger import Ledger
 from kontext_agent.ledger.query.previous import previous_period
 from kontext_agent.ledger.query.selection import Selection
@@ -91,13 +89,3 @@ def _compare(
     else:
         print_comparison(comparison, describe_selection(options), top, now.counter)
     warn_partial(unread + [n for e in (now, before) if e.analysed < e.total for n in e.notes])
-
-
-def weigh_selection(selection: Selection) -> list[str]:
-    """Weigh the selected sessions, with a progress bar. Returns why that could not be done."""
-    try:
-        with output.progress_bar("Counting tokens") as progress:
-            weigh_outstanding(Folders.of_user(), workers.cores(), progress, selection)
-    except LedgerUnavailable as error:
-        return [str(error)]
-    return []

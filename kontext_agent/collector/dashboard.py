@@ -32,8 +32,8 @@ HOST = "127.0.0.1"
 # How long a view waits for the counting of tokens, before it shows the progress instead.
 WAIT_SECONDS = 3.0
 
-# Counts what is outstanding, and reports how much of how much it has done.
-Counting = Callable[[Callable[[int, int], None]], None]
+# Counts what is outstanding of a selection, and reports how much of how much it has done.
+Counting = Callable[[Callable[[int, int], None], Selection], None]
 
 
 class Dashboard:
@@ -95,17 +95,19 @@ class _Background:
         self._counting, self._thread = counting, threading.Thread()
         self._done = 0.0
 
-    async def finish(self) -> float | None:
+    async def finish(self, selection: Selection) -> float | None:
+        if self._thread.is_alive():  # it may be another selection's
+            await anyio.to_thread.run_sync(self._thread.join, WAIT_SECONDS)
         if not self._thread.is_alive():
             self._done = 0.0
-            self._thread = threading.Thread(target=self._count, daemon=True)
+            self._thread = threading.Thread(target=self._count, args=[selection], daemon=True)
             self._thread.start()
-        await anyio.to_thread.run_sync(self._thread.join, WAIT_SECONDS)
+            await anyio.to_thread.run_sync(self._thread.join, WAIT_SECONDS)
         return self._done if self._thread.is_alive() else None
 
-    def _count(self) -> None:
+    def _count(self, selection: Selection) -> None:
         try:
-            self._counting(self._note)
+            self._counting(self._note, selection)
         except (KontextError, OSError) as error:
             web.log.error("Tokens cannot be counted: %s", error)
 

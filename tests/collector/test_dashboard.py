@@ -32,7 +32,7 @@ def counting():
 
 @pytest.fixture
 def http(ledger, counting):
-    def count(progress):
+    def count(progress, selection):
         progress(1, 4)
         counting.wait()
 
@@ -106,6 +106,19 @@ def test_the_why_view_counts_what_is_outstanding(machine):
         page = http.get("why?since=").text
     assert "Read results" in section(page, "sources")
     assert "Read returned oversized results" in section(page, "findings")
+
+
+def test_the_why_view_counts_only_the_sessions_that_it_shows(machine):
+    shown, other = (ClaudeCodeSession(seed, start=NOON) for seed in ("shown", "other"))
+    for session in (shown, other):
+        session.prompt()
+        session.use("Read", 300)
+        machine.run("import", session.write(machine.home))
+    _, url = start(machine, "--no-browser")
+    with client(url) as http:
+        eventually(lambda: "<progress" not in http.get(f"why?since=&session={shown.id}").text)
+    with open_ledger(machine.folders.ledger) as db:
+        assert db.query("SELECT DISTINCT session FROM charges") == [(shown.id,)]
 
 
 def test_what_status_calls_a_problem_and_what_is_unread_show_on_the_page(machine):

@@ -40,7 +40,7 @@ class Replay:
 
     def __init__(self, sessions: Iterable[Session], levers: Levers, prices: PriceTable) -> None:
         self.levers, self._prices = levers, prices
-        self._listed = cache(partial(listed_name, prices))
+        self._is_replaced = cache(partial(_is_replaced, levers, prices))
         self.savings: Tally[str] = Tally()  # by session
         # Of the requests whose cost changed, the saving by agent, recorded model and whether
         # they are a subagent's.
@@ -90,8 +90,12 @@ class Replay:
             hourly[place] = r.cache_write_1h > 0 if r.cache_write else hourly[r.previous]
             prompt = Prompt(r.prompt, r.cache_read, r.cache_write, r.cache_write_1h, hourly[place])
             is_subagent = r.subagent_id != ""
-            if levers.model and (is_subagent or not levers.in_subagents):
-                price = self._other_price(r)
+            if (
+                levers.model
+                and (is_subagent or not levers.in_subagents)
+                and self._is_replaced(r.model)
+            ):
+                price = price_of(self._prices, levers.model, r.timestamp)
             if (
                 step
                 and levers.cache
@@ -123,13 +127,6 @@ class Replay:
         if saving:
             self.savings[session.id] += saving
 
-    def _other_price(self, r: Recorded) -> Price | None:
-        """The recorded model, under any of its names, keeps the recorded rates."""
-        levers, own = self.levers, self._listed(r.model)
-        if own == self._listed(levers.model) or levers.in_place_of not in ("", own):
-            return r.price
-        return price_of(self._prices, levers.model, r.timestamp)
-
     def _moved_to_cache(self, r: Recorded, step: Step, before: Recorded, was_hourly: bool) -> int:
         """The written tokens that the other life makes reads or, below 0, the reverse."""
         if not _SHORT < step.pause <= _LONG or step.restarted or r.model != before.model:
@@ -159,6 +156,12 @@ class Replay:
                 self._read_with_cut.add((r.agent, frozenset(link.name for link in r.reads)))
             sizes = tuple([min(size, cap) for size in sizes])
         return whole - sum(sizes)
+
+
+def _is_replaced(levers: Levers, prices: PriceTable, model: str) -> bool:
+    """The lever's own model, under any of its names, keeps the recorded rates."""
+    own = listed_name(prices, model)
+    return own != listed_name(prices, levers.model) and levers.in_place_of in ("", own)
 
 
 def _may_compact(r: Recorded, step: Step, prompt: int) -> bool:

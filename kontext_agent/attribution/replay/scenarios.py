@@ -35,6 +35,9 @@ SAVINGS_ARE_NET = (
     " finding in `why`. Savings overlap, and do not add up."
 )
 
+# The selected cost, by agent, model and whether it is a subagent's.
+Costs = Tally[tuple[str, str, bool]]
+
 
 class Scenario(NamedTuple):
     name: str
@@ -88,13 +91,9 @@ class WhatIf(NamedTuple):
         }
 
 
-def ranked(sessions: list[Session], levers: Levers, prices: PriceTable) -> list[Scenario]:
-    # The selected cost, by agent, model and whether it is a subagent's.
-    costs: Tally[tuple[str, str, bool]] = Tally()
-    for session in sessions:
-        for r in session.requests:
-            if r.selected and r.cost is not None:
-                costs[r.agent, r.model, bool(r.subagent_id)] += r.cost
+def ranked(
+    sessions: list[Session], costs: Costs, levers: Levers, prices: PriceTable
+) -> list[Scenario]:
     if levers != Levers():
         only_subagents = bool(costs) and all(is_subagent for _, _, is_subagent in costs)
         replays = [Replay(sessions, replace(levers, in_subagents=only_subagents), prices)]
@@ -107,7 +106,7 @@ def ranked(sessions: list[Session], levers: Levers, prices: PriceTable) -> list[
     return sorted(scenarios, key=lambda scenario: -scenario.saving)
 
 
-def _each_lever(costs: Tally[tuple[str, str, bool]], prices: PriceTable) -> Iterator[list[Levers]]:
+def _each_lever(costs: Costs, prices: PriceTable) -> Iterator[list[Levers]]:
     """The values worth trying, for each lever that the selected requests have."""
     if not costs:
         return
@@ -134,7 +133,7 @@ def _best(replays: list[Replay]) -> Replay:
 
 
 def _scenario(
-    replay: Replay, sessions: list[Session], costs: Tally[tuple[str, str, bool]], prices: PriceTable
+    replay: Replay, sessions: list[Session], costs: Costs, prices: PriceTable
 ) -> Scenario:
     programs = _by_program(replay, sessions, prices)
     concerned = [key for key, _ in costs.most_common() if key in (replay.changed or costs)]

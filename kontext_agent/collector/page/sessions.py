@@ -21,7 +21,7 @@ ROWS = 50
 async def show(visit: Visit) -> Response:
     named = visit.selection.filters.get("session", ())
     if len(named) == 1 and named[0]:
-        counted = await visit.laptop.count_tokens() if visit.laptop else None
+        counted = await visit.count_tokens()
         if story := await visit.ask(partial(_story, visit, named[0])):
             return await visit.render("session.html", counted=counted, **story)
     return await visit.render("sessions.html", **await visit.ask(partial(_list, visit)))

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -30,8 +31,8 @@ class Health(NamedTuple):
 class Laptop(NamedTuple):
     """What the page needs when it shows one machine's own ledger."""
 
-    # Has outstanding tokens counted. Gives the share that is done, or None once all of it is.
-    count_tokens: Callable[[], Awaitable[float | None]]
+    # Has a selection's tokens counted. Gives the share that is done, or None once all of it is.
+    count_tokens: Callable[[Selection], Awaitable[float | None]]
     # Explains a selection, with the labels that only this machine can read.
     explain: Explaining
     health: Callable[[Selection], Awaitable[Health]]
@@ -65,6 +66,12 @@ class Visit(NamedTuple):
 
     async def ask(self, question: Callable[[Ledger], Result]) -> Result:
         return await self.run(lambda db: question(Ledger(db)))
+
+    async def count_tokens(self) -> float | None:
+        """As `Laptop.count_tokens`. A session's story shows its chat too, so no scope applies."""
+        if self.laptop is None:
+            return None
+        return await self.laptop.count_tokens(replace(self.selection, scope="all"))
 
     async def render(self, template: str, **figures: Any) -> Response:
         """The template also gets this visit's fields, and what `costs.html` needs of a `report`."""

@@ -14,7 +14,7 @@ from kontext_agent.pricing.table import PriceTable
 
 
 async def show(visit: Visit) -> Response:
-    counted = await visit.laptop.count_tokens() if visit.laptop else None
+    counted = await visit.count_tokens()
     prices, most = visit.prices(), None if visit.laptop else web.MAX_REPLAYED
     typed = {name: visit.address.options.get(name, "") for name in LEVER_OPTIONS}
     errors = _errors(typed, prices)

@@ -9,7 +9,7 @@ from kontext_agent.ledger.ledger import Ledger
 
 
 async def show(visit: Visit) -> Response:
-    counted = await visit.laptop.count_tokens() if visit.laptop else None
+    counted = await visit.count_tokens()
     explain = visit.laptop.explain if visit.laptop else Ledger.why
 
     def read(ledger: Ledger) -> dict[str, Any]:

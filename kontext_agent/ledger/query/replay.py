@@ -1,6 +1,7 @@
 """Reading the selected sessions whole, to replay them."""
 
 import os
+from collections import Counter as Tally
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -45,15 +46,19 @@ def what_if(
 ) -> scenarios.WhatIf:
     cut_above = _smallest_cut(levers)
     with db.snapshot():
-        sums = queries.summed(db, TOTALS, selection, ["session"])
+        sums = queries.summed(db, TOTALS, selection, ["session", "agent", "model", "subagent_type"])
         total = Totals.of(sums.values())
         if most and total.requests > most:
             raise KontextError(
                 f"A replay here takes at most {most:,} requests, and this has {total.requests:,}."
                 " Choose a shorter time, a team, a person or a project."
             )
-        reading = _Reading(db, selection, [session for (session,) in sums], cut_above)
-    answer = scenarios.ranked(reading.sessions, levers, prices)
+        reading = _Reading(db, selection, list({key[0] for key in sums}), cut_above)
+    costs: scenarios.Costs = Tally()
+    for (_, agent, model, subagent_type), measures in sorted(sums.items()):
+        if (some := Totals(*measures)).requests > some.unpriced:
+            costs[agent, model, bool(subagent_type)] += some.cost
+    answer = scenarios.ranked(reading.sessions, costs, levers, prices)
     not_analysed = reading.not_analysed if cut_above is not None else 0
     counter = ", ".join(sorted(reading.counters - {""})) or USUAL_COUNTER
     return scenarios.WhatIf(counter, total.cost, answer, total.unpriced, not_analysed)

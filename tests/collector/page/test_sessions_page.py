@@ -43,7 +43,9 @@ def session(scratch_home):
 
 
 def test_from_the_overview_to_a_story_and_its_requests(page, session):
-    dashboard = Dashboard(Folders.of_user().ledger, lambda progress: None, explain_locally)
+    dashboard = Dashboard(
+        Folders.of_user().ledger, lambda progress, selection: None, explain_locally
+    )
     with serving(dashboard) as url:
         page.goto(dashboard.url(urlsplit(url).port))
         page.get_by_role("link", name="All sessions").click()
