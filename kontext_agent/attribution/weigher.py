@@ -1,6 +1,7 @@
 """Each turn's breakdown, from the context before it and what entered since."""
 
 from collections.abc import Iterable
+from functools import cache, partial
 from itertools import pairwise
 from typing import Protocol
 
@@ -52,6 +53,8 @@ class Weigher:
         self._context, self._previous = Context(state.runs), state.previous
         self._unsized, self.ratios = state.unsized, state.ratios
         self.weighed: dict[str, Request] = {}
+        # By model, its ratio and the samples that it lacks. They hold once `learn` has run.
+        self._learned = cache(partial(_learned, self.ratios))
 
     @property
     def lacks_samples(self) -> bool:
@@ -111,7 +114,7 @@ class Weigher:
             follows.id if before else "", pause, context.preamble(), entered, results, restarted
         )
         output = output_of(turn, request, self._scale, ratio or 1)
-        doubt = self.ratios.setdefault(request.model, Ratio()).samples_lacking
+        _, doubt = self._learned(request.model)
         breakdown = Breakdown(
             self._counter,
             parts,
@@ -136,7 +139,7 @@ class Weigher:
 
     def _ratio(self, turn: Turn, prompt: int) -> float | None:
         model, changes = turn.request.model, turn.changes
-        if model in self.ratios and (learned := self.ratios[model].value()):
+        if learned := self._learned(model)[0]:
             return learned
         if changes.has_system_prompt and not (self._context.size or changes.inherited):
             items = [*(changes.definitions or ()), *turn.inputs]  # all that the prompt holds
@@ -187,7 +190,8 @@ class Weigher:
         if before is None:
             shows_history = turn.request.copied or any(item.is_output for item in items)
             unseen = changes.inherited is not None and not (items and shows_history)
-            filler = REMAINDER if unseen or turn.follows else INSTRUCTIONS
+            starts_midway = turn.follows and not _opens_with_prompt(items)
+            filler = REMAINDER if unseen or starts_midway else INSTRUCTIONS
             return change.start(changes.definitions or [], items, filler), False
         output = before.output
         if changes.definitions is not None:
@@ -222,11 +226,21 @@ class Weigher:
         return self._context.last(self._context.size - first.prompt) + output
 
 
+def _learned(ratios: dict[str, Ratio], model: str) -> tuple[float | None, int]:
+    ratio = ratios.setdefault(model, Ratio())
+    return ratio.value(), ratio.samples_lacking
+
+
 def _is_plain_growth(before: Turn, turn: Turn) -> bool:
     changes = turn.changes
     if before.several_passes or turn.several_passes or changes.compacted or changes.cleared:
         return False
     return not any(item.unseen or item.key[0] == "user" for item in turn.inputs)
+
+
+def _opens_with_prompt(items: list[Item]) -> bool:
+    """Then a first request that follows another lacks only that response's line."""
+    return next((i.key[0] for i in items if i.key[0] != "instructions"), "") == "user"
 
 
 def _own_inputs(inputs: list[Item]) -> tuple[str, list[Item]]:

@@ -214,6 +214,16 @@ def test_a_rewind_of_many_turns_keeps_what_came_before(why):
     assert sources(why(session))["Read"] == carried(50_000, 80 + 10)
 
 
+@pytest.mark.parametrize(("kept", "kind"), [(1, "instructions"), (0, "remainder")])
+def test_a_lost_first_response_is_no_unseen_history_but_a_lost_start_is(why, kept, kind):
+    session = started()
+    session.use("Bash", 100)
+    result = len(session.lines) - 1
+    work(session, 3).respond()
+    del session.lines[kept:result]
+    assert {"instructions", "remainder"} & {s.kind for s in why(session).sources} == {kind}
+
+
 def test_weighing_in_instalments_gives_the_same_answer(why):
     session = started()
     session.use("Read", 50_000)
