@@ -10,12 +10,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
-
+from kontext_agent.agents.codex.integration_config import parse
 from kontext_agent.agents.codex.name import NAME
 from kontext_agent.agents.codex.source import HOME
-from kontext_agent.errors import KontextError
 from kontext_agent.files import read_text
 from kontext_agent.integrations.hook_file import HookFile
 from kontext_agent.integrations.hook_table import Placed
@@ -56,11 +53,8 @@ def _is_approved(own: HookFile) -> bool:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    """Codex reads TOML 1.1, and tomllib only 1.0."""
-    try:
-        return tomlkit.parse(read_text(path)).unwrap()
-    except (TOMLKitError, ValueError, RecursionError) as error:
-        raise KontextError(f"{path} is not valid TOML: {error}") from None
+    settings: dict[str, Any] = parse(path, read_text(path)).unwrap()
+    return settings
 
 
 def _config_path(own: HookFile) -> Path:

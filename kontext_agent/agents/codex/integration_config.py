@@ -12,6 +12,14 @@ from kontext_agent.files import read_text
 from kontext_agent.integrations import agent_files
 
 
+def parse(path: Path, text: str) -> Any:
+    """Codex reads TOML 1.1, and tomllib only 1.0."""
+    try:
+        return tomlkit.parse(text)
+    except (TOMLKitError, ValueError, RecursionError) as error:
+        raise KontextError(f"{path} is not valid TOML: {error}") from None
+
+
 def inline(values: dict[str, Any]) -> object:
     table = tomlkit.inline_table()
     table.update(values)
@@ -21,7 +29,7 @@ def inline(values: dict[str, Any]) -> object:
 class Config:
     def __init__(self, path: Path) -> None:
         self.path, self._text = path, read_text(path)
-        self._document = self._parse(self._text)
+        self._document = parse(path, self._text)
 
     def get(self, table: str, key: str) -> Any:
         values = self._document.unwrap().get(table, {})
@@ -52,14 +60,8 @@ class Config:
     def _dump(self) -> str:
         text: str = self._document.as_string()
         # The agent would not start with a broken file.
-        if self._parse(text).unwrap() != self._document.unwrap():
+        if parse(self.path, text).unwrap() != self._document.unwrap():
             raise KontextError(f"{self.path} has a layout that cannot be edited safely.")
         if text == self._text:
             return text
         return text.rstrip("\n") + "\n" if text.strip() else ""
-
-    def _parse(self, text: str) -> Any:
-        try:
-            return tomlkit.parse(text)
-        except (TOMLKitError, ValueError, RecursionError) as error:
-            raise KontextError(f"{self.path} is not valid TOML: {error}") from None

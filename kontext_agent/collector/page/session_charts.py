@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import tzinfo
 from typing import NamedTuple
 
-from kontext_agent.attribution.explain import source_name
+from kontext_agent.attribution.sources import source_name
 from kontext_agent.breakdown import SUMMARY
 from kontext_agent.collector.page import chart
 from kontext_agent.collector.page.chart import Chart

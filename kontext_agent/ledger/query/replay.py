@@ -9,10 +9,10 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from kontext_agent.attribution.explain import USUAL_COUNTER
 from kontext_agent.attribution.replay import scenarios
 from kontext_agent.attribution.replay.history import Recorded, Session
 from kontext_agent.attribution.replay.levers import Levers
+from kontext_agent.attribution.sources import USUAL_COUNTER
 from kontext_agent.breakdown import Step
 from kontext_agent.clock import QUARTER_HOUR
 from kontext_agent.errors import KontextError

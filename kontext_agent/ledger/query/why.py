@@ -17,7 +17,7 @@ _KEYS = ("counter", "agent", "charge", "name", "detail")
 
 
 def explanation(db: Database, selection: Selection, with_sessions: bool = True) -> Explanation:
-    from kontext_agent.attribution.explain import explain  # it loads the agents, for their advice
+    from kontext_agent.attribution.sources import explain  # it loads the agents, for their advice
 
     def by_session(kinds: list[str]) -> list[ChargeSum]:
         if not with_sessions:

@@ -1,4 +1,4 @@
-"""From sums of charges to an explanation."""
+"""From sums of charges to the sources of an explanation."""
 
 from collections import Counter as Tally
 from collections import defaultdict
