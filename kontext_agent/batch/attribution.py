@@ -6,8 +6,9 @@ from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
 from kontext_agent import breakdown as stored
+from kontext_agent.batch.name import Name
 from kontext_agent.breakdown import HASHED, MAX_PARTS, SKILL, PartKind, RebuildCause
-from kontext_agent.usage import MAX_COUNT, MAX_LINKS, Count, Name
+from kontext_agent.usage import MAX_COUNT, MAX_LINKS, Count
 
 MAX_DETAILS = 32
 

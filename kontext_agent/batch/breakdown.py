@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from kontext_agent import breakdown as stored
-from kontext_agent.usage import Count, Name
+from kontext_agent.batch.name import Name
+from kontext_agent.usage import Count
 
 MAX_PARTS = 128
 

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from kontext_agent import usage
 from kontext_agent.batch.attribution import Attribution, from_attribution, to_attribution
 from kontext_agent.batch.breakdown import Breakdown, from_wire, to_wire
+from kontext_agent.batch.name import Name
 from kontext_agent.names import are_safe
-from kontext_agent.usage import MAX_LINKS, MAX_NAME_BYTES, Count, Name, Request, Timestamp, unite
+from kontext_agent.usage import MAX_LINKS, MAX_NAME_BYTES, Count, Request, Timestamp, unite
 
 # A collector of the first release rejects a record that has any of these.
 # "details" is no field: it lets `attribution` name skills and programs.

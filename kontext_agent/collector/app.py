@@ -1,5 +1,6 @@
 """The collector as an ASGI application, and the server that runs it."""
 
+import gc
 import signal
 import socket
 import sys
@@ -53,6 +54,8 @@ def serve(app: ASGIApp, host: str, port: int, on_listening: Callable[[int], None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # The thread that holds the ledger's lock would wait 5 ms for its turn after every query.
     sys.setswitchinterval(0.0002)
+    # A batch makes thousands of tuples and no cycles, and would be searched for them many times.
+    gc.set_threshold(50_000)
     config = uvicorn.Config(
         app,
         log_level="warning",

@@ -25,7 +25,7 @@ import msgspec
 import psycopg
 from msgspec.structs import replace
 
-from kontext_agent import batch, clock
+from kontext_agent import __version__, batch, clock
 from kontext_agent.batch.record import OPTIONAL_FIELDS, to_record
 from kontext_agent.budgets import Budget
 from kontext_agent.clock import QUARTER_HOUR
@@ -46,6 +46,7 @@ SENDERS = 4
 LOADERS = 10
 TEAM_SIZE = 12
 RUNS = 5
+SETUP = batch.Setup({"claude-code": "fine", "codex": "fine"}, send_project=True)
 INGEST_TARGET, PAGE_TARGET_SECONDS, SHARE_TARGET = 5_000, 1.0, 0.5
 
 
@@ -100,10 +101,12 @@ def batches(fleet, midnight, total, records=BATCH_RECORDS):
         day = person.day(midnight, int(total * person.appetite / appetite) + 1)
         renamed = (replace(r, id=r.id + run, session_id=r.session_id[:-4] + run) for r in day)
         requests = list(detailed(renamed))
-        sender = batch.Sender(person.name, "laptop", last_hooks={"claude-code": midnight})
+        hooks, stream = {"claude-code": midnight}, os.urandom(16).hex()
+        sender = batch.Sender(person.name, "laptop", __version__, hooks, setup=SETUP)
         for start in range(0, len(requests), records):
             some = [to_record(r, OPTIONAL_FIELDS) for r in requests[start : start + records]]
-            sent = batch.Batch(batch.VERSION, sender, some)
+            span = batch.Span(stream, start, start + len(some))
+            sent = batch.Batch(batch.VERSION, replace(sender, span=span), some)
             bodies.append(gzip.compress(msgspec.json.encode(sent), 3))
     return bodies
 

@@ -32,6 +32,7 @@ OWN = (
     "provisional", "copied", "cost", "detail",
 )  # fmt: skip
 COLUMNS = ", ".join(("revision", *COMMON, *OWN))
+_PREPARED = ", ".join(name for name in (*COMMON, *OWN) if name != "price")
 
 _encode_detail = msgspec.json.Encoder().encode
 _decode_detail = msgspec.json.Decoder(
@@ -51,10 +52,15 @@ def by_id(db: Database, ids: Sequence[str]) -> dict[str, Entry]:
     return {entry.request.id: entry for entry in find(db, f"WHERE {condition}", [parameter])}
 
 
-def insert(db: Database, entries: Sequence[Entry]) -> None:
+def prepare(entries: Iterable[Entry]) -> list[Row]:
+    """The cells that can be worked out before the writer's turn."""
+    return [(*common_cells(entry), *own_cells([entry])) for entry in entries]
+
+
+def insert(db: Database, entries: Sequence[Entry], prepared: Sequence[Row]) -> None:
     numbers = PriceNumbers(db)
-    rows = [(e.revision, *common_cells(e), numbers[e.price], *own_cells([e])) for e in entries]
-    db.append(f"requests ({COLUMNS})", rows)
+    rows = [(e.revision, numbers[e.price], *row) for e, row in zip(entries, prepared, strict=True)]
+    db.append(f"requests (revision, price, {_PREPARED})", rows)
 
 
 class PriceNumbers(dict[Price | None, int | None]):

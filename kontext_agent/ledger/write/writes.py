@@ -31,6 +31,7 @@ class Change:
         self.ignored: Counter[str] = Counter()
         changed = (CHARGES,) if only_breakdowns else ROLLUPS
         self._sums = [(rollup, rollup.less(rollup.sum(after), before)) for rollup in changed]
+        self._rows = entries.prepare(after)
 
     def write(self, db: Database) -> None:
         if self.before:
@@ -41,7 +42,7 @@ class Change:
             for revision, entry in enumerate(self.after, last + 1):
                 entry.revision = revision
             LAST_REVISION.set(db, last + len(self.after))
-            entries.insert(db, self.after)
+            entries.insert(db, self.after, self._rows)
         for rollup, changes in self._sums:
             rollup.add(db, changes)
 
