@@ -1,6 +1,5 @@
 """From a batch's bytes to the ledger. A bad batch is refused, and a bad record rejected alone."""
 
-import threading
 import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -54,8 +53,6 @@ class _Envelope(Struct, forbid_unknown_fields=True):
 
 
 _decode_record = msgspec.json.Decoder(Record).decode
-# Only one thread can compute at a time anyway, and switching between batches wastes the processor.
-_computing = threading.Lock()
 
 
 def decode(body: bytes, encoding: str) -> Decoded:
@@ -70,12 +67,11 @@ def decode(body: bytes, encoding: str) -> Decoded:
     agents = [*sender.last_hooks, *(sender.setup.hooks if sender.setup else ())]
     _check_names([sender.person, sender.device, sender.version, *agents])
     decoded = Decoded(sender, [], [])
-    with _computing:
-        for index, record in enumerate(envelope.requests):
-            try:
-                decoded.requests.append(from_record(_decode_record(record)))
-            except _UNREADABLE as error:
-                decoded.rejected.append(batch.Rejection(index, _cause(error)))
+    for index, record in enumerate(envelope.requests):
+        try:
+            decoded.requests.append(from_record(_decode_record(record)))
+        except _UNREADABLE as error:
+            decoded.rejected.append(batch.Rejection(index, _cause(error)))
     return decoded
 
 
@@ -105,8 +101,7 @@ def store(db: Database, decoded: Decoded, grant: Grant, prices: PriceTable) -> b
         devices.finish_move(db, ids, reporter.moved_from, reporter.person)
     # Writers take turns, so the arithmetic is done first. It is rarely out of date by our turn.
     seen = writes.last_revision(db)
-    with _computing:
-        change = plan(reporter)
+    change = plan(reporter)
     ids = list({*ids, *(entry.request.id for entry in change.after)})
     with transaction(db):
         planned_for, reporter = reporter, reporter_of(db, grant.id, sender)

@@ -16,7 +16,7 @@ from kontext_agent.ledger.query.selection import Selection
 from kontext_agent.ledger.query.sessions import Session, SessionList
 from kontext_agent.ledger.query.story import Story
 from kontext_agent.ledger.schema import open_if_present
-from kontext_agent.ledger.sums.totals import TOTALS
+from kontext_agent.ledger.sums.totals import COSTS, TOTALS, totals_of_costs
 from kontext_agent.ledger.totals import Totals
 
 if TYPE_CHECKING:
@@ -55,6 +55,11 @@ class Ledger:
         """By dimensions, and by `quarter` or `day` as numbers since 1970. In no order."""
         sums = queries.summed(self.db, TOTALS, selection, by)
         return {key: Totals(*values) for key, values in sums.items()}
+
+    def costs_by(self, selection: Selection, by: Sequence[str]) -> dict[tuple[Any, ...], Totals]:
+        """A quicker `totals_by`, with only the requests, the cost and what makes it a floor."""
+        sums = queries.summed(self.db, COSTS, selection, by)
+        return {key: totals_of_costs(*values) for key, values in sums.items()}
 
     def why(self, selection: Selection, with_sessions: bool = True) -> Explanation:
         """Naming each finding's costliest sessions takes most of the time."""

@@ -15,7 +15,8 @@ from kontext_agent.ledger.schema import open_ledger, transaction
 from kontext_agent.ledger.sums import summaries
 from kontext_agent.ledger.sums.charges import CHARGES
 from kontext_agent.ledger.sums.rollups import accumulate
-from kontext_agent.ledger.sums.totals import TOTALS
+from kontext_agent.ledger.sums.summaries import Stretch
+from kontext_agent.ledger.sums.totals import COSTS, TOTALS
 from kontext_agent.ledger.write import writes
 from tests.collector.sample_fleet import people
 from tests.support.requests import NOON, record
@@ -64,7 +65,7 @@ def selections(everything, count):
 
 def check(db, everything, count):
     for selection, keys, chosen in selections(everything, count):
-        for rollup in (TOTALS, CHARGES):
+        for rollup in (TOTALS, COSTS, CHARGES):
             expected = {}
             for key, values in rollup.sum(chosen).items():
                 accumulate(expected, tuple(key[rollup.keys.index(k)] for k in keys), values)
@@ -84,10 +85,20 @@ def test_sums_sessions_and_pages_agree_with_the_requests(db):
 def test_whole_days_come_from_a_summary(postgres_url):
     with open_ledger(postgres_url) as db:
         assert summaries.stretches(db, CHARGES, {"name"}, {"person"}, 90, 300) == [
-            ("daily_charges", 96, 288),
-            ("charges", 90, 96),
-            ("charges", 288, 300),
+            Stretch("daily_charges", 96, 288),
+            Stretch("charges", 90, 96),
+            Stretch("charges", 288, 300),
         ]
+
+
+def test_most_of_a_day_is_the_day_less_the_rest(postgres_url):
+    with open_ledger(postgres_url) as db:
+        covering = summaries.stretches(db, CHARGES, {"name"}, {"project"}, 10, 380)
+    assert summaries.shortened(covering) == [
+        Stretch("project_charges", 0, 384),
+        Stretch("charges", 0, 10, "-"),
+        Stretch("charges", 380, 384, "-"),
+    ]
 
 
 def test_a_migration_builds_the_summaries_again(postgres_url, monkeypatch):

@@ -1,5 +1,7 @@
 """The figures of the page's first view, all from one snapshot of the ledger."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from starlette.responses import Response
@@ -21,6 +23,9 @@ STACKS = ("model", "agent", "team", "person", "project")
 # Those that are usually long come first, so that the cards in a row are of like height.
 RANKINGS = ("person", "project", "model", "team", "branch", "subagent_type", "agent", "effort")
 SESSIONS = 7
+# Each of these has a summary of its own, so they are read apart.
+_KINDS = ("agent", "model", "subagent_type", "effort")
+_OWNERS = ("team", "person", "project", "branch")
 
 Ranking = list[tuple[str, Totals]]
 
@@ -60,15 +65,14 @@ async def show(visit: Visit) -> Response:
 
 def overview(ledger: Ledger, selection: Selection, stack: str, now: int) -> Overview:
     with ledger.snapshot():
-        # The first keys have a far smaller summary than the others, so they are read apart.
-        by_kind = ledger.report(selection, ("agent", "model", "subagent_type", "effort"))
-        by_owner = ledger.report(selection, ("team", "person", "project", "branch"))
-        over_time = ledger.totals_by(selection, (timeline.unit_for(selection, now), stack))
+        by_kind = ledger.report(selection, _KINDS)
+        by_owner = ledger.costs_by(selection, _OWNERS)
+        over_time = ledger.costs_by(selection, (timeline.unit_for(selection, now), stack))
         sessions = ledger.sessions(selection, "cost", SESSIONS).sessions
     costs = {(unit, name): totals.cost for (unit, name), totals in over_time.items()}
     floors = [key for key, totals in over_time.items() if totals.is_floor("cost")]
     period, slots = timeline.slots(selection, now, (unit for unit, _ in costs))
-    rankings = {key: r.ranking(key) for r in (by_kind, by_owner) for key in r.keys}
+    rankings = dict((*_rankings(_KINDS, by_kind.groups), *_rankings(_OWNERS, by_owner)))
     return Overview(
         report=by_kind,
         left_out=Totals.of(by_kind.left_out.values()),
@@ -76,6 +80,18 @@ def overview(ledger: Ledger, selection: Selection, stack: str, now: int) -> Over
         rankings={key: rankings[key] for key in RANKINGS if _says_something(key, rankings[key])},
         sessions=[session for session in sessions if session.id],
     )
+
+
+def _rankings(
+    keys: Sequence[str], groups: Mapping[tuple[str, ...], Totals]
+) -> Iterator[tuple[str, Ranking]]:
+    """The groups added up by each of their keys, costliest first."""
+    for place, key in enumerate(keys):
+        by_name = defaultdict(list)
+        for names, totals in groups.items():
+            by_name[names[place]].append(totals)
+        rows = [(name, Totals.of(parts)) for name, parts in by_name.items()]
+        yield key, sorted(rows, key=lambda row: (-row[1].cost, -row[1].requests, row[0]))
 
 
 def _says_something(dimension: str, ranking: Ranking) -> bool:

@@ -30,8 +30,9 @@ _PATIENCE = {
 _WRITING = """SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
     SET LOCAL idle_in_transaction_session_timeout = '60s'; SET LOCAL jit = off"""
 # Compiling a report's query takes longer than running it, and its groups should fit in memory.
+# By default, the planner would read all of a table and not a team's part of it through an index.
 _READING = """SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY;
-    SET LOCAL jit = off; SET LOCAL work_mem = '64MB'"""
+    SET LOCAL jit = off; SET LOCAL work_mem = '64MB'; SET LOCAL random_page_cost = 1.1"""
 
 
 class Postgres(Database):

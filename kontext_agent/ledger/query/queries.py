@@ -11,6 +11,7 @@ from kontext_agent.ledger.query import periods
 from kontext_agent.ledger.query.selection import Selection
 from kontext_agent.ledger.sums import summaries
 from kontext_agent.ledger.sums.rollups import MICRO, Rollup, Sums, accumulate
+from kontext_agent.ledger.sums.summaries import Stretch
 from kontext_agent.ledger.sums.totals import TOTALS
 
 PAGE = 2_000
@@ -49,12 +50,15 @@ def summed(
 def session_parts(db: Database, selection: Selection, timed: bool) -> tuple[str, list[Any]]:
     """A query for parts of sessions: `session`, `quarter` if timed, `cost_micro`, `cost_pico`."""
     keys = ["session", "quarter"] if timed else ["session"]
-    source, parameters = _source(db, TOTALS, selection, keys, ["cost_micro", "cost_pico"])
+    stretches = _stretches(db, TOTALS, selection, keys)
+    source, parameters = _source(stretches, selection, keys, ["cost_micro", "cost_pico"])
     own = f"session, timestamp / {QUARTER_HOUR}" if timed else "session"
     for start, stop in _ragged_ends(selection):
         where, more = selection.conditions("timestamp", start, stop)
         source += f" UNION ALL SELECT {own}, cost / {MICRO}, cost % {MICRO} FROM requests {where}"
         parameters += more
+    if db.has_summaries and not timed:
+        source += " ORDER BY session"  # most have one part, so this is quicker than hashing them
     return source, parameters
 
 
@@ -157,30 +161,33 @@ def _whole_quarters(
 ) -> Sums:
     measures = (*rollup.measures, "cost_micro", "cost_pico")
     stored = list(dict.fromkeys("quarter" if key == "day" else key for key in keys))
-    source, parameters = _source(db, rollup, selection, stored, measures)
+    stretches = summaries.shortened(_stretches(db, rollup, selection, stored))
+    source, parameters = _source(stretches, selection, stored, measures)
     columns = [_day_number(db, selection) if key == "day" else key for key in keys]
     width = len(columns)
-    columns += [f"SUM({name})" for name in measures]
+    columns += [f"CAST(SUM({name}) AS BIGINT)" for name in measures]
     grouping = f"GROUP BY {', '.join(str(n + 1) for n in range(width))}" if keys else ""
     rows = db.query(f"SELECT {', '.join(columns)} FROM ({source}) AS parts {grouping}", parameters)
     return {
-        row[:width]: (*map(int, row[width:-2]), int(row[-2]) * MICRO + int(row[-1]))
-        for row in rows
-        if row[width]
+        row[:width]: (*row[width:-2], row[-2] * MICRO + row[-1]) for row in rows if row[width]
     }
 
 
-def _source(
-    db: Database, rollup: Rollup, selection: Selection, keys: list[str], measures: Sequence[str]
-) -> tuple[str, list[Any]]:
-    """A query for the selection's whole quarters, from the tables that have the fewest rows."""
-    selects, parameters = [], []
+def _stretches(
+    db: Database, rollup: Rollup, selection: Selection, keys: list[str]
+) -> list[Stretch]:
+    """The selection's whole quarters, in the tables that have the fewest rows."""
     filtered = {"person" if name == "team" else name for name in selection.filters}
-    for table, first, end in summaries.stretches(
-        db, rollup, set(keys), filtered, *_quarters(selection)
-    ):
+    return summaries.stretches(db, rollup, set(keys), filtered, *_quarters(selection))
+
+
+def _source(
+    stretches: list[Stretch], selection: Selection, keys: list[str], measures: Sequence[str]
+) -> tuple[str, list[Any]]:
+    selects, parameters = [], []
+    for table, first, end, sign in stretches:
         where, more = selection.conditions("quarter", first, end)
-        columns = ", ".join([*keys, *measures])
+        columns = ", ".join([*keys, *(f"{sign}{name} AS {name}" for name in measures)])
         selects.append(f"SELECT {columns} FROM {table} {where} AND requests != 0")
         parameters += more
     return " UNION ALL ".join(selects), parameters

@@ -28,14 +28,6 @@ class Report(NamedTuple):
     # The models that have requests without a rate, the one with most of them first.
     unpriced_models: dict[str, Totals]
 
-    def ranking(self, key: str) -> list[tuple[str, Totals]]:
-        """The groups added up by one of the keys, costliest first."""
-        sums: Sums = {}
-        for names, totals in self.groups.items():
-            accumulate(sums, (names[self.keys.index(key)],), totals)
-        rows = [(name, Totals(*values)) for (name,), values in sums.items()]
-        return sorted(rows, key=lambda row: (-row[1].cost, -row[1].requests, row[0]))
-
     def as_json(self) -> dict[str, Any]:
         total, bounds = self.total, self.total.duration_range
         return {

@@ -16,6 +16,7 @@ from kontext_agent.ledger.sums.totals import TOTALS
 
 _DAY = 96
 _PERSONAL = tuple(name for name, d in DIMENSIONS.items() if not d.in_fleet_sums)
+_OF_THREAD = ("model", "session", "subagent_type", "effort")
 # For each kind of change, the rows that a trigger sees and the sign that they are added with.
 _CHANGES = {"INSERT": {"NEW": "+"}, "UPDATE": {"NEW": "+", "OLD": "-"}, "DELETE": {"OLD": "-"}}
 
@@ -46,9 +47,14 @@ class Summary(NamedTuple):
 
 # The smaller of a rollup's summaries comes first.
 SUMMARIES = [
+    Summary("fleet_daily_totals", TOTALS, _DAY, _PERSONAL),
     Summary("fleet_totals", TOTALS, 1, _PERSONAL),
-    Summary("daily_totals", TOTALS, _DAY, ()),
+    Summary("owner_totals", TOTALS, _DAY, ("agent", *_OF_THREAD)),
+    Summary("daily_totals", TOTALS, _DAY, (), ("person", "project")),
     Summary("fleet_charges", CHARGES, _DAY, _PERSONAL),
+    Summary(
+        "project_charges", CHARGES, _DAY, ("person", "branch", "payer", *_OF_THREAD), ("project",)
+    ),
     Summary("daily_charges", CHARGES, _DAY, ("session",), ("person", "project", "branch")),
 ]
 
@@ -57,6 +63,8 @@ class Stretch(NamedTuple):
     table: str
     first: int
     end: int
+    # "-" if its sums are to be subtracted.
+    sign: str = ""
 
 
 def stretches(
@@ -68,10 +76,26 @@ def stretches(
         for table, summarised, span, without, _ in SUMMARIES:
             start, stop = -(-first // span) * span, end // span * span
             lacks = {*without, "quarter"} if span > 1 else set(without)
-            if summarised is rollup and start < stop and lacks.isdisjoint(keys | filters):
+            if summarised.table == rollup.table and start < stop and not lacks & (keys | filters):
                 edges = [Stretch(rollup.table, first, start), Stretch(rollup.table, stop, end)]
                 return [Stretch(table, start, stop), *(e for e in edges if e.first < e.end)]
     return [Stretch(rollup.table, first, end)]
+
+
+def shortened(covering: list[Stretch]) -> list[Stretch]:
+    """Most of a day at either end is quicker to read as the whole day, less the rest of it."""
+    days, *edges = covering
+    kept = []
+    for edge in edges:
+        if edge.end - edge.first <= _DAY // 2:
+            kept.append(edge)
+        elif edge.end == days.first:
+            days = days._replace(first=days.first - _DAY)
+            kept.append(Stretch(edge.table, days.first, edge.first, "-"))
+        else:
+            days = days._replace(end=days.end + _DAY)
+            kept.append(Stretch(edge.table, edge.end, days.end, "-"))
+    return [days, *kept]
 
 
 def drop(db: Database) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import groupby
+from operator import attrgetter
 
 from kontext_agent.ledger.entry import Entry
 from kontext_agent.ledger.sums.rollups import MICRO, SLICE, Rollup, Sums, accumulate, slice_of
@@ -70,4 +71,25 @@ def _sum_totals(entries: Iterable[Entry]) -> Sums:
     return sums
 
 
+def _sum_costs(entries: Iterable[Entry]) -> Sums:
+    pick = attrgetter(*COSTS.measures, "cost")
+    return {key: pick(Totals(*values)) for key, values in _sum_totals(entries).items()}
+
+
 TOTALS = Rollup("totals", SLICE, Totals._fields[:-1], _sum_totals)
+# For reading only: the measures that give a cost and say whether it is a floor.
+COSTS = Rollup("totals", SLICE, ("requests", *REASONS, "output_short"), _sum_costs)
+
+
+def totals_of_costs(
+    requests: int, model: int, count: int, duration: int, output_short: int, cost: int
+) -> Totals:
+    """From the measures of `COSTS`."""
+    return Totals(
+        requests,
+        unknown_model=model,
+        unknown_count=count,
+        unknown_cache_duration=duration,
+        output_short=output_short,
+        cost=cost,
+    )
