@@ -5,10 +5,11 @@ from decimal import Decimal
 from typing import get_args
 
 from kontext_agent.agents.registry import AGENTS
+from kontext_agent.batch.name import Name
 from kontext_agent.batch.record import Record
 from kontext_agent.breakdown import PartKind, RebuildCause
 from kontext_agent.collector.page.views import VIEWS
-from kontext_agent.usage import MAX_COUNT, MAX_NAME_BYTES, MAX_TIMESTAMP, Name
+from kontext_agent.usage import MAX_COUNT, MAX_NAME_BYTES, MAX_TIMESTAMP
 from tests.support.requests import NOON, request
 
 MARKUP = '"><script>{0}%s'

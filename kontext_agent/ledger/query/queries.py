@@ -168,9 +168,7 @@ def _whole_quarters(
     columns += [f"CAST(SUM({name}) AS BIGINT)" for name in measures]
     grouping = f"GROUP BY {', '.join(str(n + 1) for n in range(width))}" if keys else ""
     rows = db.query(f"SELECT {', '.join(columns)} FROM ({source}) AS parts {grouping}", parameters)
-    return {
-        row[:width]: (*row[width:-2], row[-2] * MICRO + row[-1]) for row in rows if row[width]
-    }
+    return {row[:width]: (*row[width:-2], row[-2] * MICRO + row[-1]) for row in rows if row[width]}
 
 
 def _stretches(
