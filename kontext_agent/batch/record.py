@@ -1,6 +1,7 @@
 """A request as it is sent. Only what is named here can leave a laptop."""
 
 from collections.abc import Collection
+from operator import attrgetter
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, ValidationError
@@ -74,6 +75,7 @@ class Record(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_f
 _NESTED = ("tokens", "calls", "reads", "breakdown", "attribution")
 _PLAIN = [f for f in Record.__struct_fields__ if f not in _NESTED]
 _NAMES = ["id", *(f for f in _PLAIN if Record.__annotations__[f] is Name)]
+_plain_of, _names_of = attrgetter(*_PLAIN), attrgetter(*_NAMES)
 
 
 def to_record(request: Request, allowed: Collection[str]) -> Record:
@@ -93,8 +95,9 @@ def to_record(request: Request, allowed: Collection[str]) -> Record:
 
 def from_record(record: Record) -> Request:
     """The request in the canonical form that the merge expects. Every name is checked."""
-    names = [getattr(record, field) for field in _NAMES]
-    names += [name for link in record.calls + record.reads for name in (link.id, link.name)]
+    names = list(_names_of(record))
+    for link in record.calls + record.reads:
+        names += link.id, link.name
     breakdown = None
     if record.attribution:
         names += record.attribution.names()
@@ -108,9 +111,9 @@ def from_record(record: Record) -> Request:
         record = replace(record, subagent_type=usage.UNKNOWN_SUBAGENT)
     t = record.tokens
     return Request(
-        **{field: getattr(record, field) for field in _PLAIN},
+        **dict(zip(_PLAIN, _plain_of(record), strict=True)),
         tokens=usage.Tokens(t.input, t.cache_read, t.cache_write, t.output),
-        calls=unite(tuple(usage.Link(link.id, link.name) for link in record.calls)),
-        reads=unite(tuple(usage.Link(link.id, link.name) for link in record.reads)),
+        calls=unite(tuple([usage.Link(link.id, link.name) for link in record.calls])),
+        reads=unite(tuple([usage.Link(link.id, link.name) for link in record.reads])),
         breakdown=breakdown,
     )

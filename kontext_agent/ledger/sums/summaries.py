@@ -17,6 +17,8 @@ from kontext_agent.ledger.sums.totals import TOTALS
 _DAY = 96
 _PERSONAL = tuple(name for name, d in DIMENSIONS.items() if not d.in_fleet_sums)
 _OF_THREAD = ("model", "session", "subagent_type", "effort")
+# A batch's rows lie together in an index that starts with these, and differ in its first few keys.
+_LEADING = ("quarter", "person", "project", "detail", "name", "charge")
 # For each kind of change, the rows that a trigger sees and the sign that they are added with.
 _CHANGES = {"INSERT": {"NEW": "+"}, "UPDATE": {"NEW": "+", "OLD": "-"}, "DELETE": {"OLD": "-"}}
 
@@ -34,15 +36,18 @@ class Summary(NamedTuple):
     def keys(self) -> list[str]:
         return [key for key in self.rollup.keys if key not in self.without]
 
-    def adding_from(self, source: str) -> str:
-        """In the order of the keys, so that a person's rows of a day share a few pages."""
-        keys, sums = self.keys, _sums(self.rollup)
-        groups = ", ".join([f"quarter / {self.span} * {self.span}", *keys[1:]])
-        return (
-            f"INSERT INTO {self.table} SELECT {groups}, {', '.join(f'SUM({n})' for n in sums)}"
-            f" FROM {source} GROUP BY {groups} ORDER BY {groups}"
-            f" {adding(self.table, keys, sums)}"
-        )
+    @property
+    def primary_key(self) -> list[str]:
+        return [key for key in dict.fromkeys((*_LEADING, *self.keys)) if key in self.keys]
+
+    @property
+    def groups(self) -> str:
+        return ", ".join([f"quarter / {self.span} * {self.span}", *self.keys[1:]])
+
+    def insert_from(self, source: str) -> str:
+        sums = ", ".join(f"SUM({name})" for name in _sums(self.rollup))
+        select = f"SELECT {self.groups}, {sums} FROM {source} GROUP BY {self.groups}"
+        return f"INSERT INTO {self.table} {select}"
 
 
 # The smaller of a rollup's summaries comes first.
@@ -114,8 +119,9 @@ def build(db: Database) -> None:
             f"CREATE TABLE {table} WITH (fillfactor = 85) AS"
             f" SELECT {keys}, {', '.join(_sums(rollup))} FROM {rollup.table} WITH NO DATA"
         )
-        db.query(f"ALTER TABLE {table} ADD PRIMARY KEY ({keys})")
-        db.query(summary.adding_from(rollup.table))
+        # In order, so that a person's rows of a day share a few pages, as they do from a batch.
+        db.query(f"{summary.insert_from(rollup.table)} ORDER BY {summary.groups}")
+        db.query(f"ALTER TABLE {table} ADD PRIMARY KEY ({', '.join(summary.primary_key)})")
         for key in summary.indexed:
             db.query(f"CREATE INDEX ON {table} ({key})")
     for rollup in ROLLUPS:
@@ -132,7 +138,11 @@ def _trigger(rollup: Rollup, change: str) -> Iterator[str]:
         f" FROM {side}_rows"
         for side, sign in sides.items()
     )
-    steps = (s.adding_from(f"({signed}) AS changes") for s in SUMMARIES if s.rollup is rollup)
+    steps = (
+        f"{s.insert_from(f'({signed}) AS changes')} {adding(s.table, s.keys, _sums(rollup))}"
+        for s in SUMMARIES
+        if s.rollup is rollup
+    )
     yield (
         f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql"
         f" AS $$ BEGIN {'; '.join(steps)}; RETURN NULL; END $$"
