@@ -1,7 +1,9 @@
 """From a batch's bytes to the ledger. A bad batch is refused, and a bad record rejected alone."""
 
+import threading
 import zlib
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 import msgspec
@@ -12,6 +14,7 @@ from kontext_agent.batch.record import NEWER_FIELDS, Record, from_record
 from kontext_agent.collector.reporter import Reporter, reporter_of
 from kontext_agent.collector.web import Refused
 from kontext_agent.ledger.admin import devices
+from kontext_agent.ledger.db import entries
 from kontext_agent.ledger.db.database import Database
 from kontext_agent.ledger.db.facts import LEDGER_ID
 from kontext_agent.ledger.schema import transaction
@@ -53,6 +56,8 @@ class _Envelope(Struct, forbid_unknown_fields=True):
 
 
 _decode_record = msgspec.json.Decoder(Record).decode
+# Only one thread can compute at a time anyway, and switching between batches wastes the processor.
+_computing = threading.Lock()
 
 
 def decode(body: bytes, encoding: str) -> Decoded:
@@ -67,11 +72,12 @@ def decode(body: bytes, encoding: str) -> Decoded:
     agents = [*sender.last_hooks, *(sender.setup.hooks if sender.setup else ())]
     _check_names([sender.person, sender.device, sender.version, *agents])
     decoded = Decoded(sender, [], [])
-    for index, record in enumerate(envelope.requests):
-        try:
-            decoded.requests.append(from_record(_decode_record(record)))
-        except _UNREADABLE as error:
-            decoded.rejected.append(batch.Rejection(index, _cause(error)))
+    with _computing:
+        for index, record in enumerate(envelope.requests):
+            try:
+                decoded.requests.append(from_record(_decode_record(record)))
+            except _UNREADABLE as error:
+                decoded.rejected.append(batch.Rejection(index, _cause(error)))
     return decoded
 
 
@@ -87,12 +93,15 @@ def decode_enrolment(body: bytes) -> batch.Enrolment:
 def store(db: Database, decoded: Decoded, grant: Grant, prices: PriceTable) -> batch.Receipt:
     sender, ids = decoded.sender, [request.id for request in decoded.requests]
 
-    def plan(reporter: Reporter) -> writes.Change:
+    def plan(reporter: Reporter, turn: AbstractContextManager[object]) -> writes.Change:
         reasons = list(map(reporter.reason_to_ignore, decoded.requests))
         kept = [r for r, reason in zip(decoded.requests, reasons, strict=True) if not reason]
-        change = writes.merged(
-            db, told_apart(db, kept), prices, reporter.person, reporter.own_token, reporter.device
-        )
+        stored = entries.Lookup(db)
+        told = told_apart(stored, kept)
+        with turn:
+            change = writes.merged(
+                db, told, prices, reporter.person, reporter.own_token, reporter.device, stored
+            )
         change.ignored.update(filter(None, reasons))
         return change
 
@@ -101,13 +110,13 @@ def store(db: Database, decoded: Decoded, grant: Grant, prices: PriceTable) -> b
         devices.finish_move(db, ids, reporter.moved_from, reporter.person)
     # Writers take turns, so the arithmetic is done first. It is rarely out of date by our turn.
     seen = writes.last_revision(db)
-    change = plan(reporter)
+    change = plan(reporter, _computing)
     ids = list({*ids, *(entry.request.id for entry in change.after)})
     with transaction(db):
         planned_for, reporter = reporter, reporter_of(db, grant.id, sender)
         # Not merely equal: any administrator's change may have deleted requests of the plan.
         if reporter is not planned_for or writes.changed_since(db, seen, ids):
-            change = plan(reporter)
+            change = plan(reporter, nullcontext())  # a writer must wait for nobody
         change.write(db)
         warning = _note_heartbeat(db, reporter, sender, grant) if reporter.person else _ERASED
         return batch.Receipt(

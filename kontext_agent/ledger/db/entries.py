@@ -1,6 +1,6 @@
 """Entries as rows of the `requests` table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -50,6 +50,19 @@ def find(db: Database, clauses: str, parameters: Sequence[Any] = ()) -> list[Ent
 def by_id(db: Database, ids: Sequence[str]) -> dict[str, Entry]:
     condition, parameter = db.among("id", ids)
     return {entry.request.id: entry for entry in find(db, f"WHERE {condition}", [parameter])}
+
+
+class Lookup:
+    """Entries by id. It asks for each id once, so it holds only until the next write."""
+
+    def __init__(self, db: Database) -> None:
+        self._db, self._asked, self._found = db, set[str](), dict[str, Entry]()
+
+    def by_id(self, ids: Collection[str]) -> dict[str, Entry]:
+        if new := set(ids) - self._asked:
+            self._found |= by_id(self._db, list(new))
+            self._asked |= new
+        return {name: self._found[name] for name in ids if name in self._found}
 
 
 def prepare(entries: Iterable[Entry]) -> list[Row]:

@@ -81,7 +81,9 @@ def write(db: Database, prepared: Sequence[PreparedRows], prices: PriceTable, pe
     TOTALS.add(db, TOTALS.less(sums, known))
     observations = [entry.request for entry in known]
     observations += [request for rows in prepared for request in rows.repeats]
-    change = writes.merged(db, told_apart(db, observations), prices, person, False)
+    stored = entries.Lookup(db)
+    told = told_apart(stored, observations)
+    change = writes.merged(db, told, prices, person, False, stored=stored)
     change.write(db)
     seen_twice = sum(old.revision > last for old in change.before)
     return sum(rows.size for rows in prepared) - len(known) + len(change.after) - seen_twice

@@ -4,18 +4,17 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from kontext_agent.ledger.db import entries
-from kontext_agent.ledger.db.database import Database
+from kontext_agent.ledger.db.entries import Lookup
 from kontext_agent.names import safe_name
 from kontext_agent.repeated_ids import are_distinct, given_id, timed_id
 from kontext_agent.usage import Request
 
 
-def told_apart(db: Database, observations: Sequence[Request]) -> list[Request]:
+def told_apart(stored: Lookup, observations: Sequence[Request]) -> list[Request]:
     """The observations, each under the id of the response that it is of."""
-    holders = _stored(db, map(given_id, observations))
+    holders = _requests(stored, map(given_id, observations))
     told = [_by_time(request, holders) for request in observations]
-    holders = _stored(db, (request.id for request in told if "@" in request.id))
+    holders = _requests(stored, (request.id for request in told if "@" in request.id))
     return [_by_prompt(request, holders) if "@" in request.id else request for request in told]
 
 
@@ -38,7 +37,5 @@ def _by_prompt(request: Request, holders: dict[str, Request]) -> Request:
     return request
 
 
-def _stored(db: Database, ids: Iterable[str]) -> dict[str, Request]:
-    wanted = list(set(ids))
-    found = entries.by_id(db, wanted) if wanted else {}
-    return {request_id: entry.request for request_id, entry in found.items()}
+def _requests(stored: Lookup, ids: Iterable[str]) -> dict[str, Request]:
+    return {request_id: entry.request for request_id, entry in stored.by_id(list(ids)).items()}

@@ -67,6 +67,7 @@ def merged(
     person: str,
     person_from_token: bool,
     device: str = "",
+    stored: entries.Lookup | None = None,
 ) -> Change:
     """What `record` would do. It holds for as long as none of these requests changes."""
     requests: dict[str, Request] = {}
@@ -80,7 +81,7 @@ def merged(
         del requests[request_id]
         ignored[REMOVED] += 1
 
-    known = entries.by_id(db, list(requests))
+    known = (stored or entries.Lookup(db)).by_id(requests)
     before, after = [], []
     for request in requests.values():
         price, first_device = None, device
