@@ -1,5 +1,6 @@
 """Shorter tool output. Source code, prose and unknown text are never changed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -13,7 +14,9 @@ from kontext_agent.compress import (
     terminal,
     test_runs,
 )
-from kontext_agent.compress.lines import Omissions, is_source_or_prose, sample
+from kontext_agent.compress.drawn_lines import without_drawing
+from kontext_agent.compress.lines import Omissions, sample
+from kontext_agent.compress.source_text import may_be_written, starts_as_source
 from kontext_agent.tokens import Counter
 
 MAX_INPUT_BYTES = 32 * 2**20
@@ -92,23 +95,21 @@ def shorten(data: bytes, kind: str | None = None) -> Shortened:
     lines = terminal.final_lines(text, omitted)
     if not any(map(str.strip, lines)):
         return Shortened(kind or TEXT, data)
-    detected = kind or _detect(lines)
-    if detected:
-        kept = COMPRESSORS[detected].shorten(lines, omitted)
-        if kept is None:
-            return Shortened(kind or TEXT, data)
-    elif terminal.has_progress_bars(omitted):
-        detected, kept = "log", lines
+    shown = sample(lines)
+    for detected in [kind] if kind else _detected(shown):
+        if (kept := COMPRESSORS[detected].shorten(lines, omitted)) is not None:
+            break
     else:
-        return Shortened(TEXT, data)
+        # Colours and progress bars show that a tool printed it, though its type is not known.
+        is_coloured = "\x1b[" in text and not (starts_as_source(shown) or may_be_written(shown))
+        if kind or not (is_coloured or terminal.has_progress_bars(omitted)):
+            return Shortened(kind or TEXT, data)
+        detected, kept = "log", without_drawing(lines, omitted)
     short = "\n".join([*kept, *omitted.note(), ""]).encode(errors="surrogateescape")
     return Shortened(detected, short if len(short) < len(data) else data)
 
 
-def _detect(lines: list[str]) -> str | None:
-    shown = sample(lines)
-    if not shown:
-        return None
+def _detected(shown: list[str]) -> Iterator[str]:
     # A diff quotes source and prose, and `git log -p` starts with a commit's message.
-    kinds = ["diff"] if is_source_or_prose(shown) else COMPRESSORS
-    return next((kind for kind in kinds if COMPRESSORS[kind].recognises(shown)), None)
+    kinds = ["diff"] if starts_as_source(shown) else COMPRESSORS
+    return (kind for kind in kinds if shown and COMPRESSORS[kind].recognises(shown))

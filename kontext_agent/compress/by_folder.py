@@ -5,26 +5,23 @@ from itertools import groupby
 from os.path import commonprefix
 
 # A shorter folder costs less than a line of its own.
-MIN_FOLDER, MIN_ROOT = 3, 12
+MIN_FOLDER = 3
+MAX_LEVELS = 4
 
 
-def by_folder(files: Sequence[tuple[str, str]], indent: str = " ") -> Iterator[str]:
+def by_folder(files: Sequence[tuple[str, str]], indent: str = " ", level: int = 0) -> Iterator[str]:
     """Each file is a path and the text that follows it. Under a folder, it is indented."""
-    folders = [_folder(path) for path, _ in files]
-    root = commonprefix(folders)  # noqa: RUF071 (cut to a whole folder below)
-    root = root[: root.rfind("/") + 1]
-    if len(root) >= MIN_ROOT and len(set(folders)) > 2:
-        yield f"[the next {len(files)} paths are under {root}]"
-    else:
-        root = ""
-    for folder, group in groupby(files, lambda file: _folder(file[0])):
+    for _, group in groupby(files, lambda file: _top_folder(file[0])):
         run = list(group)
-        if len(run) > 1 and len(folder) - len(root) >= MIN_FOLDER:
-            yield folder.removeprefix(root)
-            yield from (f"{indent}{path.removeprefix(folder)}{text}" for path, text in run)
+        start = commonprefix([path.rstrip("/") for path, _ in run])  # noqa: RUF071 (cut below)
+        folder = start[: start.rfind("/") + 1]
+        if len(run) > 1 and len(folder) >= MIN_FOLDER and level < MAX_LEVELS:
+            yield indent * level + folder
+            inner = [(path.removeprefix(folder), text) for path, text in run]
+            yield from by_folder(inner, indent, level + 1)
         else:
-            yield from (path.removeprefix(root) + text for path, text in run)
+            yield from (indent * level + path + text for path, text in run)
 
 
-def _folder(path: str) -> str:
-    return path[: path.rstrip("/").rfind("/") + 1]
+def _top_folder(path: str) -> str:
+    return path[: path.rstrip("/").find("/", MIN_FOLDER - 1) + 1]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from pathlib import PureWindowsPath
 
 # What ends in an hour is the start of a time.
@@ -10,8 +11,12 @@ _PATH = r"(?P<path>(?:[A-Za-z]:)?[^\s:(][^:(]{0,300}+)(?<![ T\[]\d\d)(?<!^\d\d)"
 _PLACE = r"(?P<place>:\d++(?::\d++)?|(?<=\w)\(\d++(?:,\d++){0,3}\)|:\[\d++,\d++\])"
 _SEVERITY = r"(?i:(?:fatal )?error|warning|note|info|help)\b|[A-Z]{1,5}\d{2,5}\b"
 _ONE_LINE = re.compile(rf" {{0,4}}{_PATH}{_PLACE}(?::| -) (?P<message>(?:{_SEVERITY}).*)")
+# With a column and one space, it is no search: that puts the line's own text after the colon.
+_NO_SEVERITY = re.compile(
+    r"(?:vet: )?(?P<path>[^\s:]++)(?<=[a-z])(?P<place>:\d++:\d++): (?P<message>[^\s*].*)"
+)
 _NO_COLON = re.compile(
-    rf"(?P<path>[^\s:]++(?<=[a-z])){_PLACE} (?P<message>(?:{_SEVERITY}).*|in .*:$)"
+    rf"(?P<path>[^\s:]++(?<=[a-z])){_PLACE} (?P<message>(?:{_SEVERITY}).*|in .*:$|\w++/\w.*)"
 )
 _MAVEN = re.compile(
     rf"(?P<level>\[(?:ERROR|WARNING)\] |[ew]: )(?:file://)?{_PATH}{_PLACE}:? (?P<message>.*)"
@@ -19,7 +24,8 @@ _MAVEN = re.compile(
 # MSBuild ends each message with the whole path of its project.
 _PROJECT = re.compile(r" \[(?:/|[A-Z]:\\)(?:[^\[\]/\\]*+[/\\])*+([^\[\]]++)\]$")
 # rustc and ruff put the place under the message. ESLint puts the file above its places.
-ARROW = re.compile(rf" *+(?:--> |[,╭┌][-─]\[? ?){_PATH}{_PLACE} ?\]?$")
+ARROW = re.compile(rf" *+(?:--> |[,╭┌└][-─]\[? ?){_PATH}{_PLACE}(?: ?\]?|: (?P<scope>.*))$")
+_ONCE = re.compile(r"= (?:note: `[#-]|help: to override)")
 UNDER_FILE = re.compile(r" ++(?P<place>\d++:\d++) ++(?P<message>(?:error|warning|info|[✖⚠]) .*)")
 
 
@@ -40,7 +46,7 @@ def parse(line: str) -> Diagnostic | None:
         return Diagnostic(
             found["path"], found["place"].removeprefix(":"), found["level"] + found["message"]
         )
-    if found := _ONE_LINE.match(line) or _NO_COLON.match(line):
+    if found := _ONE_LINE.match(line) or _NO_SEVERITY.match(line) or _NO_COLON.match(line):
         message = _PROJECT.sub(r" [\1]", found["message"])
         return Diagnostic(found["path"], found["place"].removeprefix(":"), message)
     return None
@@ -49,7 +55,12 @@ def parse(line: str) -> Diagnostic | None:
 def grouped(diagnostics: list[Diagnostic]) -> list[str]:
     """By file, but a message that several files have is printed once, if that is shorter."""
     places: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    # A compiler gives some notes, such as the name of a lint, only with the first like finding.
+    first: dict[str, list[str]] = {}
     for diagnostic in diagnostics:
+        details = first.setdefault(diagnostic.message, diagnostic.details)
+        if len(details) < 20 and diagnostic.details == list(filterfalse(_ONCE.match, details)):
+            diagnostic.details = details
         places[diagnostic.text][diagnostic.path].append(diagnostic.place)
     own = [found for found in diagnostics if len(places[found.text]) == 1]
     mixed = _by_file(own)

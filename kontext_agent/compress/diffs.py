@@ -1,4 +1,4 @@
-"""Unified diffs: every changed line as it is, with one line of context and short headers."""
+"""Unified diffs: every changed line as it is, with the line above it and short headers."""
 
 import re
 from collections.abc import Iterator
@@ -9,9 +9,11 @@ from kontext_agent.compress.lines import Omissions, sample, share
 _HUNK = re.compile(r"@@ -\d{1,9}(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@(.*)")
 _START = re.compile(r"diff |--- |Index: |From [0-9a-f]{40} |Only in |commit [0-9a-f]{7}")
 _HEADER = re.compile(r"index [0-9a-f]+\.\.|(?:dis)?similarity index ")
+_NAME = re.compile(r"\w")
+_PARAMETERS = re.compile(r"(?<=\w)\(.*")
 _EPOCH = re.compile(r"\t19(?:70-01-01|69-12-31)")
 LOCK_FILE = re.compile(
-    r"(?:\.lock|\.lockfile|-lock\.(?:json|yaml)|\.lock\.json|npm-shrinkwrap\.json|\bgo\.sum)$"
+    r"(?:\.lock|\.lockfile|-lock\.(?:json|yaml)|\.lock\.(?:json|hcl)|Package\.resolved|npm-shrinkwrap\.json|\bgo\.sum)$"
 )
 
 
@@ -29,6 +31,7 @@ def shorten(lines: list[str], omitted: Omissions) -> list[str]:
     kept: list[str] = []
     between: list[str] = []
     path = ""
+    scope = None
     at = 0
     while at < len(lines):
         line = lines[at]
@@ -41,7 +44,11 @@ def shorten(lines: list[str], omitted: Omissions) -> list[str]:
                 changed = sum(row.startswith(("+", "-")) for row in lines[at:end])
                 omitted.add(f"{path} change", changed)
             else:
-                kept += _hunk(lines[at:end], int(hunk[2]), hunk[4], omitted)
+                # git names the function that a hunk is in. Its name will do, and only once.
+                is_new = (path, hunk[4]) != scope
+                scope = path, hunk[4]
+                name = _PARAMETERS.sub("", hunk[4]) if is_new else ""
+                kept += _hunk(lines[at:end], int(hunk[2]), name, omitted)
             at = end
         elif line.startswith("@@@"):
             # A merge's hunks have a column of signs for each parent, and stay as they are.
@@ -82,13 +89,13 @@ def _hunk_end(lines: list[str], at: int, old: int, new: int) -> int:
 def _hunk(lines: list[str], number: int, scope: str, omitted: Omissions) -> Iterator[str]:
     """Each run of lines follows "@@" and its first line's number in the new file."""
     changed = [line[:1] not in ("", " ") for line in lines]
-    if not any(changed) or any("-]" in line or "+}" in line for line in lines if line[:1] == " "):
+    if not any(changed) or any(_has_changed_words(line) for line in lines if line[:1] == " "):
         # --word-diff marks its changes inside the lines.
         changed = [True] * len(lines)
     in_run = False
     for at, line in enumerate(lines):
-        near = changed[max(at - 1, 0) : at + 2]
-        if changed[at] or (any(near) and (line.strip() or (in_run and any(changed[at : at + 3])))):
+        is_above = any(changed[at + 1 : at + 2])
+        if changed[at] or (is_above and (in_run or _NAME.search(line))):
             if not in_run:
                 yield f"@@ {number}{scope}"
             in_run, scope = True, ""
@@ -99,15 +106,27 @@ def _hunk(lines: list[str], number: int, scope: str, omitted: Omissions) -> Iter
         number += not line.startswith(("-", "\\"))
 
 
+def _has_changed_words(line: str) -> bool:
+    return "-]" in line.partition("[-")[2] or "+}" in line.partition("{+")[2]
+
+
 def _without_plain_headers(lines: list[str]) -> Iterator[str]:
     """`diff -ru` names both files twice, and gives their times."""
     for at, line in enumerate(lines):
         following = "".join(lines[at + 1 : at + 2])
         if line.startswith("diff -") and "--git" not in line and following.startswith("--- "):
             continue
+        if line.startswith("--- ") and _same_file(line, following):
+            continue
         # A time at the epoch marks a file that is missing on that side.
         is_dated = line.startswith(("--- ", "+++ ")) and not _EPOCH.search(line)
         yield line.partition("\t")[0] if is_dated else line
+
+
+def _same_file(old: str, new: str) -> bool:
+    """In two folders that are compared, or before and after a formatter."""
+    names = {line[4:].partition("\t")[0].split("/", 1)[-1] for line in (old, new)}
+    return new.startswith("+++ ") and len(names) == 1 and not _EPOCH.search(old)
 
 
 def _headers(lines: list[str], omitted: Omissions) -> list[str]:

@@ -8,7 +8,7 @@ from kontext_agent.compress.lines import Omissions
 
 # "12 | code" and "   | ^^^ label", and a suggested fix: "12 + code", "   - code".
 GUTTER = re.compile(
-    r" *+(?:> *+)?(?:\d++ *+|\+\+\+ )?[|│]| *+\d++ [-+~](?: |$)| ++- |\.\.\.$"
+    r" *+(?:> *+)?(?:\d++ *+(?:\d++ *+)?|\+\+\+ )?[|│]| *+\d++ [-+~](?: |$)| ++- |\.\.\.$"
     r"| ++[:·] | ++[`╰][-─]{3,}+$"
 )
 CARETS = re.compile(r"\s*+[~^][~^ ]*+$")
@@ -38,7 +38,9 @@ def _is_marker(line: str) -> bool:
 def _needed(block: list[str], keep_marked: bool) -> Iterator[str]:
     for line, following in pairwise([*block, ""]):
         if marks := _UNNUMBERED.match(line):
-            if _LABEL.search(marks[2]):
+            if marks[2] and not marks[1].strip(" /_"):  # text in a margin, with no carets
+                yield f"  {(marks[1] + marks[2]).strip()}"
+            elif _LABEL.search(marks[2]):
                 yield f"  {' '.join(marks[2].split())}"
         elif keep_marked and (line.lstrip().startswith(">") or _has_carets(following)):
             yield line.strip()

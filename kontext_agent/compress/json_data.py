@@ -8,13 +8,15 @@ from typing import TypeAlias
 
 from kontext_agent.compress import logs
 from kontext_agent.compress.lines import Omissions, share
+from kontext_agent.compress.repeated_values import nameable, with_names
+from kontext_agent.compress.source_text import may_be_written
 from kontext_agent.compress.tables import usual_value
 
 # A scalar stays its own text, so that no number is rounded.
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 Record = dict[str, Value]
 
-MAX_DEPTH = 100
+MAX_DEPTH, MAX_PREAMBLE = 100, 12
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[^\s,:\[\]{}"]++|[\[\]{}]')
 _START = re.compile(r'\s*+(?:\{\s*+(?:"|$)|\[\s*+(?:[\[{"]|-?[\d.]++\s*+[,\]]|$))')
 _NEEDS_NO_QUOTES = re.compile(
@@ -28,23 +30,36 @@ _SPACE = re.compile(r"\s*")
 
 
 def recognises(lines: list[str]) -> bool:
-    lines = [line for line in lines if not _NOTICE.match(line)] or lines
-    ends = lines[-1].rstrip().endswith(("}", "]")) or len(lines[-1]) > 400
+    lines, others = _split(lines)
+    if not lines or may_be_written([line for line in others if not _NOTICE.match(line)]):
+        return False
     objects = [line for line in lines if line.startswith("{") and not line.endswith(",")]
     objects = objects if len(objects) > len(lines) / 2 else []
-    return bool(_START.match(lines[0])) and ends and share(objects, logs.is_json_entry) < 0.8
+    return share(objects, logs.is_json_entry) < 0.8
+
+
+def _split(lines: list[str]) -> tuple[list[str], list[str]]:
+    """The JSON, and what the tool printed around it."""
+    body = [line for line in lines if line.strip() and not _NOTICE.match(line)]
+    notices = list(filter(_NOTICE.match, lines))
+    for at, line in enumerate(body[:MAX_PREAMBLE]):
+        if _START.match(line) and (at == 0 or line[0] in "{["):
+            return body[at:], body[:at] + notices
+    return [], lines
 
 
 def shorten(lines: list[str], omitted: Omissions) -> list[str] | None:
-    notices = list(filter(_NOTICE.match, lines))
-    text = "\n".join(line for line in lines if not _NOTICE.match(line))
+    lines, notices = _split(lines)
+    text = "\n".join(lines)
+    if not text:
+        return None
     try:
         _validate(text)
         tokens = (token[0] for token in _TOKEN.finditer(text))
         values = [_parse(token, tokens, 0) for token in tokens]
     except (ValueError, RecursionError):
         return None
-    return [_table(values) or "\n".join(map(_write, values)), *notices]
+    return [with_names(_table(values) or "\n".join(map(_write, values))), *notices]
 
 
 def _validate(text: str) -> None:
@@ -60,7 +75,7 @@ def _parse(token: str, tokens: Iterator[str], depth: int) -> Value:
     if token == "[":
         return [_parse(item, tokens, depth + 1) for item in iter(tokens.__next__, "]")]
     if token != "{":
-        return token[1:-1] if _NEEDS_NO_QUOTES.fullmatch(token) else token
+        return nameable(token[1:-1] if _NEEDS_NO_QUOTES.fullmatch(token) else token)
     record: Record = {}
     for quoted in iter(tokens.__next__, "}"):
         key = quoted[1:-1] if _PLAIN_KEY.fullmatch(quoted) else quoted
@@ -82,9 +97,14 @@ def _write(value: Value) -> str:
 def _table(values: list[Value], keys: list[str] | None = None) -> str | None:
     """Like records as rows. An empty cell is a missing key, and rare keys follow the cells."""
     records = [value for value in values if isinstance(value, dict)]
-    if len(values) < 3 or len(records) < len(values) or not _common_keys(records):
+    # Two records gain from a heading only if they share many keys.
+    if len(records) < max(2, len(values)) or len(_common_keys(records)) < (
+        4 if len(values) == 2 else 1
+    ):
         return None
     rows = [{key: _write(value) for key, value in record.items()} for record in _flat(records)]
+    uses = Counter(text for row in rows for text in row.values())
+    rows = [{key: nameable(t) if uses[t] > 1 else t for key, t in row.items()} for row in rows]
     common = _common_keys(rows)
     shared = {key: rows[0][key] for key in common if len({row.get(key) for row in rows}) == 1}
     complete = [key for key in common if key not in shared and all(key in row for row in rows)]

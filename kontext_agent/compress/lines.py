@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import islice, pairwise, takewhile
 
 from kontext_agent.figures import plural
 
@@ -14,11 +13,6 @@ PROBLEM = re.compile(
     r"\b(?:err|errors?|warn|warnings?|fail|failed|failure|fatal|panic|critical|severe|exception"
     r"|denied|refused|cannot|unable|deprecated)\b",
     re.IGNORECASE,
-)
-_SOURCE = re.compile(
-    r"#!/|#include [<\"]|<\?php|\"\"\"|/\*|// |(?:import|package|use) [\w.:{*\"'(]+(?:;|$| from |,)"
-    r"|from [\w.]+ import |(?:async |export |pub )?(?:def|class|func|fn|function) \w+ ?[(:{<]"
-    r"|(?:export |const |let |var )*[A-Za-z_]\w* = \S|cat .*<<|#{1,3} [A-Z](?!ubtest:|\w+:$)"
 )
 
 
@@ -45,11 +39,3 @@ def sample(lines: list[str]) -> list[str]:
 
 def share(lines: Sequence[str], test: Callable[[str], object]) -> float:
     return sum(1 for line in lines if test(line)) / len(lines) if lines else 0.0
-
-
-def is_source_or_prose(lines: list[str]) -> bool:
-    """True also of a program or a document that mostly quotes a tool's output."""
-    # A tool's own quotes of source have carets under them, or follow a banner.
-    unmarked = (line for line, below in pairwise([*lines[:5], ""]) if below.strip()[:1] != "^")
-    start = takewhile(lambda line: not line.startswith("==="), islice(unmarked, 4))
-    return any(map(_SOURCE.match, start)) or any(line.startswith("```") for line in lines)

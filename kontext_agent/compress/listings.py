@@ -3,14 +3,18 @@
 import re
 from collections.abc import Callable
 
-from kontext_agent.compress import file_rows, git_status, long_listings, tables
+from kontext_agent.compress import file_rows, git_blame, git_status, long_listings, tables
 from kontext_agent.compress.folder_tree import MAX_DEPTH, Folder
 from kontext_agent.compress.lines import Omissions, sample, share
+from kontext_agent.compress.source_text import may_be_written
 
 _PATH = re.compile(r"(?!.*\w\()(?=.*[A-Za-z]|\.$)[\w.@~/][\w.@~+/$%#()\[\]-]*+$")
 _PATH_WITH_SPACES = re.compile(r"[\w.@~-]*+/[^:\t]*+$")
 _SIZED = re.compile(r" *+(\d[\d.,]*+[BKMGT]?)[\t ](\S++)$")
-_BRANCH = re.compile(r"((?:[│|][ \xa0]|[ \xa0]{2})*+(?:[├└]─[─┬]|[|`+\\]--))[ \xa0](.+)")
+_BRANCH = re.compile(
+    r"(?:\[INFO\] )?((?:[│|](?=[ \xa0])|[ \xa0])*+(?:[├└]─[─┬]{0,2}+|[|`+\\]---?|[+\\]-))"
+    r"[ \xa0](.+)"
+)
 _DETAILS = re.compile(r"(?:\[ *+([^\]]++)\]  )?(.*)")  # from `tree -h`
 _FOLDER_HEADING = re.compile(r"[\w.~/][^:]*+:$")
 _NOTICE = re.compile(r"(?:find|ls|du): ")
@@ -36,7 +40,12 @@ def _layout(lines: list[str]) -> Layout | None:
     names = [line for line in lines if not _FOLDER_HEADING.match(line)]
     if share(names, long_listings.is_row) >= 0.8:
         return long_listings.shorten
-    if share(lines[1:-1], _BRANCH.match) >= 0.9:
+    if share(lines, git_blame.ROW.match) >= 0.9:
+        return git_blame.shorten
+    others = [line for line in lines if not _BRANCH.match(line)]
+    if share(lines[1:-1], _BRANCH.match) >= 0.9 or (
+        len(others) <= len(lines) / 2 and not may_be_written(others)
+    ):
         return _drawn_tree
     if _is_recursive_ls(lines) and share(names, _PATH.match) >= 0.8:
         return _recursive_ls
@@ -56,7 +65,11 @@ def _is_path(line: str) -> bool:
 
 def _is_recursive_ls(lines: list[str]) -> bool:
     folders = [line[:-1].rstrip("/") for line in lines if _FOLDER_HEADING.match(line)]
-    return len(folders) > 1 and all(name.startswith(f"{folders[0]}/") for name in folders[1:])
+    # Each folder was named, or is listed in one above it.
+    names = set(lines)
+    inner = sum(1 for folder in folders if "/" in folder and folder.rpartition("/")[2] in names)
+    is_below_first = all(name.startswith(f"{folders[0]}/") for name in folders[1:])
+    return len(folders) > 1 and (is_below_first or inner >= len(folders) / 2)
 
 
 def _are_unsorted_sizes(lines: list[str]) -> bool:
@@ -115,7 +128,7 @@ def _drawn_tree(lines: list[str], omitted: Omissions) -> list[str]:
             if len(parents) > MAX_DEPTH:
                 return lines
             slash = "/" if name.endswith("/") else ""
-            root.add([part for _, part in parents], f"{slash} {details}".rstrip())
+            root.add([part for _, part in parents], " ".join([slash, *details.split()]))
         else:
             kept += [*root.lines(omitted), line]
             root, parents = Folder(), []

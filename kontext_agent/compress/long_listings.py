@@ -47,6 +47,8 @@ def shorten(lines: list[str], omitted: Omissions) -> list[str]:
         else:
             is_folder = row["mode"][0] == "d"
             expected = usual | {"mode": folder_mode} if is_folder else usual
+            if " -> " in row["name"]:  # the arrow says that it is a link
+                expected = usual | {"mode": row["mode"]}
             other = [
                 " ".join(row[name].split()) for name in _COLUMNS if row[name] != expected[name]
             ]

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby, pairwise, takewhile
 
-from kontext_agent.compress.lines import Omissions
+from kontext_agent.compress.lines import PROBLEM, Omissions
 
 _TOTAL = re.compile(r"(\d{1,9}) (?:examples|specs), \d+ failures?")
 _OUTLINE_END = re.compile(r"Failures:|Pending:|Finished in ")
@@ -12,13 +12,33 @@ _SCENARIOS_PASSED = re.compile(
     r"(?:\d++ scenarios? \((?:\d++ \w++, )*)?(\d{1,9}) (?:scenarios? passed|passed\))"
 )
 _STEP = re.compile(r" # [^\s:]++:\d++$")
+_NOT_IN_A_NAME = re.compile(r"[:=]|^\W*+\d|^ *+[^\w #.]")
+_TIMED_TOTAL = re.compile(r"(\d{1,9}) tests, \d+ failures?$")
+_TIMED = re.compile(r" ++\W (.+) \([\d.]++ms\)(?: \[\S++)?$")
 _PASSED_ITEM = re.compile(r" ++\d++ tests? in \S++$")
 
 
 def without_passing_blocks(lines: list[str], omitted: Omissions) -> list[str]:
-    for rule in (_without_outline, _without_scenarios, _without_examples):
+    for rule in (_without_outline, _without_scenarios, _without_timed, _without_examples):
         lines = rule(lines, omitted)
     return lines
+
+
+def headings_of_passes(lines: list[str], passing: list[bool]) -> set[int]:
+    """Indented lines with only passes under them. What tests print starts at the margin."""
+    headings: set[int] = set()
+    other_depth = 0  # of the nearest line below that stays
+    below_depth = 0
+    for at in reversed(range(len(lines))):
+        depth = len(lines[at]) - len(lines[at].lstrip())
+        is_name = not PROBLEM.search(lines[at]) and not _NOT_IN_A_NAME.search(lines[at])
+        if not passing[at]:
+            if is_name and other_depth <= depth and 0 < depth == below_depth - 2:
+                headings.add(at)
+            else:
+                other_depth = depth
+        below_depth = depth if passing[at] or at in headings else 0
+    return headings
 
 
 def _without_scenarios(lines: list[str], omitted: Omissions) -> list[str]:
@@ -45,6 +65,19 @@ def _without_outline(lines: list[str], omitted: Omissions) -> list[str]:
     if len(tests) != int(total[1]):
         return lines
     passing = {at for at in tests if not _MARKED.search(lines[at])}
+    omitted.add("passing line", len(passing))
+    return [line for at, line in enumerate(lines) if at not in passing]
+
+
+def _without_timed(lines: list[str], omitted: Omissions) -> list[str]:
+    """Each test has a line with its time. One that failed has its report after that line."""
+    total = next(filter(None, map(_TIMED_TOTAL.match, reversed(lines))), None)
+    timed = {
+        at: found[1] for at, line in enumerate(lines) if total and (found := _TIMED.match(line))
+    }
+    if not total or len(timed) != int(total[1]):
+        return lines
+    passing = {at for at, name in timed.items() if name not in "".join(lines[at + 1 : at + 4])}
     omitted.add("passing line", len(passing))
     return [line for at, line in enumerate(lines) if at not in passing]
 

@@ -2,7 +2,7 @@
 
 from kontext_agent.compress.lines import Omissions
 
-MIN_LINES, MIN_CHARACTERS = 5, 80
+MIN_LINES, MIN_CHARACTERS = 3, 80
 
 
 def without_repeats(lines: list[str], omitted: Omissions) -> list[str]:

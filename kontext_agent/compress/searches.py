@@ -8,19 +8,25 @@ from kontext_agent.compress import diagnostics
 from kontext_agent.compress.by_folder import by_folder
 from kontext_agent.compress.folder_tree import places_as_tree
 from kontext_agent.compress.lines import Omissions, sample, share
+from kontext_agent.compress.times import TIME
 
 _MAX_PATH = 400
-_NUMBERED = re.compile(r"((?:[A-Za-z]:)?[^\s:][^:]{0,400}+):(\d++):(.*)")
-_UNNUMBERED = re.compile(r"([^\s:/]*+/[^\s:]++):()(.*)")
+# A drive, or the revision that `git grep` searched, may come before the path.
+_NUMBERED = re.compile(r"((?:[\w.~^/-]{1,40}+:(?=[^\d\s]))??[^\s:][^:]{0,400}+):(\d++):(.*)")
+_UNNUMBERED = re.compile(r"([^\s:/]*+/[^\s:]++|[\w-]++\.[a-z]{1,4}(?=:[^ ]|:  )):()(.*)")
 _UNDER_HEADING = re.compile(r"(\d++)([:-])(.*)")
-_PATH = re.compile(r"(?:[A-Za-z]:)?[^\s:]*[A-Za-z][^\s:]*$|[\w./ -]+\.[A-Za-z]\w*$")
-_TIME = re.compile(r"\[?\d{4}[-/]\d\d[-/]\d\dT")
+_PATH = re.compile(r"(?:[\w.~^/-]++:)?[^\s:]*[A-Za-z][^\s:]*$|[\w./ -]+\.[A-Za-z]\w*$")
+_COUNT = re.compile(r"[^:]++:\d++$")
+_HOUR = re.compile(r"[T\[=\"]\d\d$")
+_COLUMN = re.compile(r"(\d++) (\d++):(?!\d\d:)\s*+")
+# The function that a match is in, from `git grep -p`.
+_FUNCTION = re.compile(r"([^\s:=]++)=(\d++=)(.*)")
 _INDENTED = re.compile(r"\d[:-]\s")
 _NOTICE = re.compile(r"--$|Binary file |(?:grep|rg): ")
 
 
 def recognises(lines: list[str]) -> bool:
-    if share(lines, diagnostics.parse) > 0.5:
+    if share(lines, diagnostics.parse) > 0.5 or share(lines, _COUNT.match) > 0.9:
         return False
     if _has_headings(lines):
         return True
@@ -32,13 +38,15 @@ def recognises(lines: list[str]) -> bool:
 def shorten(lines: list[str], omitted: Omissions) -> list[str]:
     omitted.add("indent", sum(1 for line in lines if _INDENTED.search(line, 0, _MAX_PATH)))
     if _has_headings(sample(lines)):
-        return [_trimmed(line) for line in lines if line]
-    return list(_grouped(lines))
+        lines = list(_with_paths(lines))
+    return list(_grouped(list(filter(None, lines))))
 
 
 def _grouped(lines: list[str]) -> Iterator[str]:
     """A context line starts with a space. Its number follows from that of the match."""
     matches = [_match(line) for line in lines]
+    if all(_COLUMN.match(found[1]) for found in matches if found):
+        matches = [m and (m[0], _COLUMN.sub(r"\1:\2 ", m[1], count=1)) for m in matches]
     paths = {found[0] for found in matches if found}
     files: list[tuple[str, list[str]]] = []
     notices = []
@@ -64,6 +72,7 @@ def _by_file_or_text(files: list[tuple[str, list[str]]]) -> Iterator[str]:
     """A line that many files have is printed once, with its places. Context keeps its order."""
     rows = [(path, *row.partition(" ")[::2]) for path, shown in files for row in shown]
     if any(number in ("", "--") for _, number, _ in rows):
+        files.sort(key=lambda file: file[0])
         # An indented name would look like a line of context.
         yield from by_folder([(path, "\n".join(["", *shown])) for path, shown in files], "…/")
         return
@@ -71,25 +80,34 @@ def _by_file_or_text(files: list[tuple[str, list[str]]]) -> Iterator[str]:
     for path, number, text in rows:
         places[text][path].append(number)
     common = {text: paths for text, paths in places.items() if _is_common(text, len(paths))}
-    others: dict[str, list[str]] = defaultdict(list)
-    for path, number, text in rows:
-        if text not in common:
-            others[path].append(f"\n{number} {text}")
-    yield from by_folder([(path, "".join(shown)) for path, shown in others.items()])
+    others: dict[str, dict[str, str]] = defaultdict(dict)
+    for path, _, text in rows:
+        if text not in common and text not in others[path]:
+            others[path][text] = f"\n{_numbers(places[text][path])} {text}"
+    yield from by_folder([(path, "".join(others[path].values())) for path in sorted(others)])
     for text, paths in common.items():
         yield f"[in {len(paths)} files] {text}"
         yield from places_as_tree(paths)
 
 
+def _numbers(numbers: list[str]) -> str:
+    """Of the lines in a file that have one text. With no numbers, they are counted."""
+    if ":" not in numbers:
+        return ",".join(numbers)
+    return f"×{len(numbers)}" if len(numbers) > 1 else ":"
+
+
 def _is_common(text: str, files: int) -> bool:
     """A file's path may be printed again for this text, which must save more than that costs."""
-    return files >= 3 and len(text) >= 20
+    return (files - 1) * (len(text) - 10) >= 26
 
 
 def _match(line: str) -> tuple[str, str] | None:
     """The path, and the line as it is shown under that path."""
-    found = _NUMBERED.match(line) or _UNNUMBERED.match(line)
-    if not found or _TIME.match(line) or not _is_path(found[1]):
+    found = _FUNCTION.match(line) or _NUMBERED.match(line) or _UNNUMBERED.match(line)
+    if not found or not _is_path(found[1]):
+        return None
+    if _HOUR.search(found[1]) and TIME.match(line, max(found.end(1) - 2, 0)):
         return None
     return found[1], f"{found[2] or ':'} {found[3].lstrip()}"
 
@@ -122,8 +140,13 @@ def _has_headings(lines: list[str]) -> bool:
     )
 
 
-def _trimmed(line: str) -> str:
-    found = _UNDER_HEADING.match(line)
-    if not found:
-        return line
-    return f"{found[1]} {found[3].lstrip()}" if found[2] == ":" else f" {found[3].lstrip()}"
+def _with_paths(lines: list[str]) -> Iterator[str]:
+    """Lines under a heading, as they are printed with no headings."""
+    path = ""
+    for line in lines:
+        if found := _UNDER_HEADING.match(line):
+            yield f"{path}{found[2]}{line}"
+        elif _is_path(line):
+            path = line
+        else:
+            yield line

@@ -3,53 +3,82 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from kontext_agent.compress.lines import Omissions, share
+from kontext_agent.compress.drawn_lines import RULE, cells
+from kontext_agent.compress.lines import Omissions, sample, share
+from kontext_agent.compress.repeated_values import nameable, with_names
 
 MIN_ROWS, MAX_WIDTH, MAX_PREAMBLE = 5, 1000, 6
 _CAPITALS = re.compile(r" *+[A-Z%][A-Z\d%/()_:. -]++$")
 _TITLES = re.compile(r" *+(?:[A-Z%][^\s,;=]*+(?: [a-z]++)?(?: ++|$)|\d\S*+ ++){3,}+$")
+_DRAWN_RULE = re.compile(r"(?=.*\+)[-+]++$| ?[\u2500-\u257f]")
 _RULE = re.compile(r" *+[-=─+]{2}[-=─+ ]*+$")
 
 
 def recognises(lines: list[str]) -> bool:
-    return _heading(lines) is not None
+    return _is_drawn(lines) or _heading(lines) is not None
 
 
 def shorten(lines: list[str], omitted: Omissions) -> list[str]:
     lines = [line for line in lines if line.strip()]
+    if _is_drawn(sample(lines)):
+        rows = [cells(line) for line in lines if not RULE.match(line)]
+        width = len(rows[len(rows) // 2])
+        kept: list[str] = []
+        for is_row, group in groupby(rows, lambda row: len(row) == width):
+            run = list(group)
+            kept += _written(*run) if is_row and len(run) > 1 else map("|".join, run)
+        return kept
     at = _heading(lines)
     if at is None:
         return lines
     body = [line for line in lines[at:] if not _RULE.match(line)]
-    starts = _column_starts(body)
-    if len(starts) < 2:
+    spans = list(pairwise([*_column_starts(body), None]))
+    if len(spans) < 2:
         return lines
-    names, *rows = [[line[a:b].strip() for a, b in pairwise([*starts, None])] for line in body]
+    return lines[:at] + _written(*([line[a:b].strip() for a, b in spans] for line in body))
+
+
+def _written(names: list[str], *rows: list[str]) -> list[str]:
     usual = {
         n: value
-        for n, cells in enumerate(zip(*rows, strict=True))
-        if n and (value := usual_value(cells)) is not None
+        for n, column in enumerate(zip(*rows, strict=True))
+        if n and (value := usual_value(column)) is not None
     }
     shown = [n for n in range(len(names)) if n not in usual]
     is_plain = all(row[n] and " " not in row[n] for row in [names, *rows] for n in shown[:-1])
     separator = " " if is_plain else "\t"
-    kept = lines[:at]
+    kept = []
     if usual:
         values = ", ".join(f"{names[n]}={value}" for n, value in usual.items())
         kept.append(f"[unless shown: {values}]")
     kept.append(separator.join(names[n] for n in shown))
     for row in rows:
         unusual = [f"{names[n]}={row[n]}" for n, value in usual.items() if row[n] != value]
-        kept.append("\t".join([separator.join(row[n] for n in shown), *unusual]))
-    return kept
+        kept.append("\t".join([separator.join(nameable(row[n]) for n in shown), *unusual]))
+    return with_names("\n".join(kept)).split("\n")
 
 
-def usual_value(cells: Sequence[str]) -> str | None:
+def usual_value(column: Sequence[str]) -> str | None:
     """The value of so many cells that it is shorter to name the exceptions."""
-    value, count = Counter(cells).most_common(1)[0]
-    return value if count >= max(MIN_ROWS, 0.75 * len(cells)) else None
+    value, count = Counter(column).most_common(1)[0]
+    return value if count >= max(MIN_ROWS, 0.75 * len(column)) else None
+
+
+def _is_drawn(lines: list[str]) -> bool:
+    """A document's table has a rule that starts with a bar, or one of equals signs."""
+    rules = [line for line in lines if RULE.match(line)]
+    rows = [line for line in lines if not RULE.match(line)]
+    if len(rows) <= MIN_ROWS or not any(map(RULE.match, lines[:3])):
+        return False
+    width = len(cells(rows[len(rows) // 2]))
+    return (
+        all(_DRAWN_RULE.match(rule) for rule in rules)
+        and (len(rules) <= 3 or not rules[0].isascii())
+        and width > 1
+        and share(rows, lambda row: len(cells(row)) == width) >= 0.85
+    )
 
 
 def _heading(lines: list[str]) -> int | None:

@@ -1,25 +1,18 @@
 """Test runners: each failure with its message, output and own frames, and the final counts."""
 
 import re
+from itertools import compress
 
-from kontext_agent.compress import pytest_reports
+from kontext_agent.compress import pass_marks, pytest_reports
+from kontext_agent.compress.drawn_lines import without_drawing
 from kontext_agent.compress.excerpts import CARETS, without_excerpts
 from kontext_agent.compress.lines import Omissions, share
-from kontext_agent.compress.passing_blocks import without_passing_blocks
+from kontext_agent.compress.passing_blocks import headings_of_passes, without_passing_blocks
 from kontext_agent.compress.progress import is_progress
 from kontext_agent.compress.repeats import without_repeats
+from kontext_agent.compress.source_text import may_be_written
 from kontext_agent.compress.traces import without_library_frames
 
-_PASSED = re.compile(
-    r"\s*+(?:[✓✔√] |\. {2,}+test\w++$|--- PASS: |ok \d+\b(?!.*# (?i:skip|todo))"
-    r"|PASS(?:ED)? ++\S|\(pass\) |\[ +OK \]"
-    r"|Passed \S+ \[|\[gw\d+\] .{0,8}PASSED )"
-    r"|(?=\S*::|\w\S*+ > ).* PASSED(?: *+\[[ \d/%]++\])? *+$"
-    r"|(?![E>] )\S.*\.\. ?ok$"
-    r"|(?![E>] )\S++ (?:= [\d.]++ s = \.|\.{3,}+ \[? ?(?:OK|PASS(?:ED)?) ?\]?)$"
-    r"| *+\d+/\d+ Test .* Passed "
-    r"|\[INFO\] Tests run: \d+, Failures: 0, Errors: 0, Skipped: 0, Time"
-)
 _COUNTS = re.compile(
     r"=* ?\d+ (?:passed|failed|errors?|skipped)\b.* in [\d.]+s|test result: |Ran \d+ tests? in "
     r"| *Tests:? +\d+ (?:passed|failed)| +\d+ (?:passing|failing)\b|\S (?:pass|fail) \d+$"
@@ -31,17 +24,25 @@ _COUNTS = re.compile(
     r"(?:(?i:tests?|specs?|examples?|scenarios?|steps?|features?|assertions?|checks?|total|of|and"
     r"|completed|pass\w*|fail\w*|errors?|skip\w*|pending|undefined|incomplete)\b[\W\d]*+){2,}+$"
 )
+# With passing lines above it, any line that counts passes or failures will do.
+_ANY_COUNT = re.compile(r"(?i:\d (?:\w++ )?(?:pass|fail)|\b(?:pass|fail|ok)\w*+:? ++\d)")
 _BANNER = re.compile(
     r"platform \w+ -- |(?:cachedir|rootdir|configfile|plugins|testpaths|asyncio): |-- Docs: http"
-    r"|=+ test session starts|hypothesis profile |\S+::\S+ $|(?:\S+ )?\.++ *+\[ *\d+%\]$|\.{4,}+$"
+    r"|=+ test session starts|hypothesis profile |\S+::\S+ $|(?:\S+ )?[.FEsxX]++ *+\[ *\d+%\]$"
+    r"|\.{4,}+$"
     r"|[-=⎯*]{20,}+(?:$|\[\d+/\d+\]⎯$)"
     r"|\.++ ++\d+ / \d+ \( *\d+%\)$|\? +\t\S+\t\[no test files"
     r"| *+(?:# Subtest: |Start +\d+: |duration_ms: |---$|1\.\.\d+$)|TAP version|Ran all test suites"
     r"|\[INFO\] (?:Running |$|--)|\[[-=]{10}\]"
+    r"|\[gw\d++\] \w++ -- |running 0 tests$|\[INFO\] ++T E S T S"
+    r"|[.FEsxS]{8,}+(?: ++[\d /]++\( *+\d++%\))?$"
 )
-_HINT = re.compile(r"note: run with `RUST_BACKTRACE|\[INFO\] Results:|npm notice")
+_HINT = re.compile(r"note: [^`]*+`RUST_BACKTRACE|stack backtrace:$|\[INFO\] Results:|npm notice")
 # Kept only when the test prints something, to say whose output it is.
-_STARTED = re.compile(r"=== (?:RUN|PAUSE|CONT|NAME) |\[ RUN +\] ")
+_STARTED = re.compile(
+    r"=== (?:RUN|PAUSE|CONT|NAME) |\[ RUN +\] |test\w*+ \([\w.]++\)$|\W*+Test .* started\b"
+    r"|\S++ > .* STARTED$"
+)
 _RUNNING = re.compile(r"={3}|running \d+ tests?$|(?:--- )?FAIL|\[INFO\] Running |TAP version")
 _OWN_OUTPUT = re.compile(r"-++ Captured |---- .* stdout ----")
 _HEADING = re.compile(r"([-=_⎯])\1{2,}+ (.+) \1+$")
@@ -53,11 +54,16 @@ _TAP_DETAIL = re.compile(r" ++(?:---$|\.\.\.$|duration_ms: |type: ')")
 def recognises(lines: list[str]) -> bool:
     if any(map(_COUNTS.match, lines[:3] + lines[-25:])):
         return any(map(_COUNTS.match, lines[-1:])) or share(lines, _is_sentence) < 0.3
-    results = [line for line in lines if _PASSED.match(line)]
+    results = list(compress(lines, pass_marks.passing_lines(lines)))
     if len(results) >= 3 and any(map(_COUNTS.match, lines)):
         return share(lines, _is_sentence) < 0.3
+    if len(results) >= max(3, 0.15 * len(lines)) and any(map(_ANY_COUNT.search, lines[-15:])):
+        others = set(lines).difference(results)
+        if len(results) >= 0.4 * len(lines) or not may_be_written(list(others)):
+            return True
     # A checklist in a document has ticks too, so those alone are no proof.
-    results = [line for line in results if line.lstrip()[0] not in "✓✔√"]
+    results = [line for line in results if pass_marks.is_certain(line)]
+    results = [line for line in results if line.lstrip()[0] not in "✓✔√✅"]
     return len(results) >= max(3, 0.3 * len(lines))
 
 
@@ -67,13 +73,16 @@ def shorten(lines: list[str], omitted: Omissions) -> list[str]:
     lines = without_excerpts(lines, omitted, keep_marked=True)
     kept: list[str] = []
     started = in_own_output = after_pass = False
-    for line in filter(str.strip, lines):
+    lines = list(filter(str.strip, lines))
+    passing = pass_marks.passing_lines(lines)
+    headings = headings_of_passes(lines, passing)
+    for at, line in enumerate(lines):
         in_own_output = bool(_OWN_OUTPUT.match(line)) or (
             in_own_output and not _OWN_OUTPUT_END.match(line)
         )
         if after_pass and _TAP_DETAIL.match(line):
             continue
-        after_pass = not in_own_output and bool(_PASSED.match(line))
+        after_pass = not in_own_output and (passing[at] or at in headings)
         is_start = bool(_STARTED.match(line))
         if (after_pass or is_start) and kept and _STARTED.match(kept[-1]):
             kept.pop()
@@ -88,7 +97,7 @@ def shorten(lines: list[str], omitted: Omissions) -> list[str]:
             kept.append(line)
         elif not CARETS.match(line):
             kept.append(_without_percent(line))
-    return without_repeats(kept, omitted)
+    return without_repeats(without_drawing(kept, omitted), omitted)
 
 
 def _is_noise(line: str, started: bool) -> bool:

@@ -5,21 +5,31 @@ import re
 from kontext_agent.compress.lines import Omissions
 
 LIBRARY_PATH = re.compile(
-    r"[/\\](?:site-packages|dist-packages|node_modules|gems|rustc|\.cargo/registry|pkg/mod)[/\\]"
+    r"[/\\](?:site-packages|dist-packages|node_modules|gems|vendor|rustc|\.cargo/registry|pkg/mod)[/\\]"
     r"|/lib/python\d|<frozen |\bnode:[a-z_/]+:\d|^node_modules/|[ (]node_modules/"
+    r"|/lib/ruby/|<internal:|\bext:\w++/|/rustlib/|\(internal/|\./vendor/|[ (]vendor/"
     r"|/src/(?:runtime|testing|reflect|net/http)/\w+\.(?:go|s):"
 )
 _LIBRARY_CALL = re.compile(
-    r"\s+at (?:(?:java|javax|jakarta|jdk|sun|kotlin|scala|junit|System|Microsoft|Xunit|NUnit"
-    r"|org\.(?:junit|opentest4j|apache|springframework|gradle|hibernate|eclipse))\."
+    r"\s+at (?:app//)?(?:(?:java|javax|jakarta|jdk|sun|com\.sun|kotlinx?|scala|junit|io\.netty"
+    r"|reactor|worker\.org|System|Microsoft|Xunit|NUnit|org\.(?:junit|opentest4j|apache|gradle"
+    r"|springframework|hibernate|eclipse|testng|assertj|hamcrest|mockito|scalatest))\."
     r"|<\w++>$|[\w. ]+\((?:<anonymous>|index \d+)\)$)"
 )
 _PYTHON_FRAME = re.compile(r'(\s*+)File "[^"]+", line \d+')
-_ONE_LINE_FRAME = re.compile(r"\s++(?:at |❯ |from |# |[\w.<> \[\]]{1,200} \(node:|node:)")  # noqa: RUF001
+_ONE_LINE_FRAME = re.compile(
+    r"#\d++ /|\s++(?:at |\u276f |from |# |/\S++:\d++:in |[\w.<> \[\]]{1,200} \(node:|node:)"
+)
 # Go and Rust name the function on one line, and give its place on the next.
 _GO_CALL = re.compile(r"created by |[\w./*()\[\]-]++.*\)$|[\w./*-]+\(\)$")
 _RUST_CALL = re.compile(r"\s++\d+: \S")
 _CARETS = re.compile(r"\s++[~^]++\s*$")
+
+
+def has_library_frames(lines: list[str]) -> bool:
+    """As in the report of a crash, and not in a document that quotes a few."""
+    dropped = len(lines) - len(without_library_frames(lines, Omissions()))
+    return dropped >= max(3, 0.2 * len(lines))
 
 
 def without_library_frames(lines: list[str], omitted: Omissions) -> list[str]:

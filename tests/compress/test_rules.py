@@ -81,7 +81,7 @@ def test_changed_lines_are_exact_even_if_they_look_like_headers():
     changes = "--- a comment\r\n+++ \x1b[0m\n"
     header = "diff --git a/q.sql b/q.sql\nindex 1234567..89abcde 100644\n--- a/q.sql\n+++ b/q.sql\n"
     result = short(f"{header}@@ -10,5 +10,5 @@\n a\n b\n{changes} c\n d\n")
-    assert result == f"diff q.sql\n@@ 11\n b\n{changes} c\n[left out: 2 context lines]\n"
+    assert result == f"diff q.sql\n@@ 11\n b\n{changes}[left out: 3 context lines]\n"
 
 
 def test_json_values_keep_their_digits_and_their_types():
