@@ -25,7 +25,7 @@ _MAVEN = re.compile(r"\[(?:INFO|WARNING|ERROR)\]")
 _FILE_OR_VERSION = re.compile(r"\w[./]\w|-----|\d%|\d, ")
 _HEADLINE = re.compile(
     r"[│ ]{0,4}(?:[Ee]rror|[Ww]arning|ERROR|WARNING)(?:\[\w++\])?(?::| in) \S"
-    r"|.*\s[\w./-]{1,200}\.[a-z]{1,4}:\d++:\d++$"
+    r"|\W \[(?:ERROR|WARNING)\] |.*\s[\w./-]{1,200}\.[a-z]{1,4}:\d++:\d++$"
 )
 _OUTCOME = re.compile(
     r"^\W{0,3}(?:BUILD (?:SUCCESS|FAIL)|Build (?:succeeded|FAILED|completed|failed)"
@@ -48,7 +48,7 @@ def recognises(lines: list[str]) -> bool:
     # Sentences can start with "Building" too, but a tool names a version or a file.
     named = sum(1 for line in steps if _FILE_OR_VERSION.search(line))
     if any(line.startswith("[INFO] ---") for line in lines):
-        return share(lines, _MAVEN.match) >= 0.4
+        return share(lines, lambda line: _MAVEN.match(line) or is_progress(line)) >= 0.4
     quoted = sum(2 if CARETS.match(line) else bool(GUTTER.match(line)) for line in lines)
     quoted += sum(1 for line in lines if _INSIDE_LIBRARY.match(line))
     known = findings + len(steps) + (quoted if findings else 0)
@@ -67,8 +67,8 @@ def recognises(lines: list[str]) -> bool:
 
 def shorten(lines: list[str], omitted: Omissions) -> list[str]:
     lines = without_library_frames(list(marked_lines.as_one_line(lines, omitted)), omitted)
-    lines = without_excerpts(lines, omitted, keep_marked=False)
-    items = _with_diagnostics(_without_noise(without_drawing(lines, omitted), omitted))
+    lines = without_excerpts(without_drawing(lines, omitted), omitted, keep_marked=False)
+    items = _with_diagnostics(_without_noise(lines, omitted))
     kept: list[str] = []
     seen: set[tuple[str, str, str]] = set()
     for is_text, group in groupby(items, lambda item: isinstance(item, str)):

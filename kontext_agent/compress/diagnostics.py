@@ -24,9 +24,12 @@ _MAVEN = re.compile(
 # MSBuild ends each message with the whole path of its project.
 _PROJECT = re.compile(r" \[(?:/|[A-Z]:\\)(?:[^\[\]/\\]*+[/\\])*+([^\[\]]++)\]$")
 # rustc and ruff put the place under the message. ESLint puts the file above its places.
-ARROW = re.compile(rf" *+(?:--> |[,╭┌└][-─]\[? ?){_PATH}{_PLACE}(?: ?\]?|: (?P<scope>.*))$")
+ARROW = re.compile(
+    rf" *+(?:--> |[,╭┌└][-─]\[? ?|(?<=    )(?=[^\s:]++:\d++:\d++:$))"
+    rf"{_PATH}{_PLACE}(?: ?\]?|:|: (?P<scope>.*))$"
+)
 _ONCE = re.compile(r"= (?:note: `[#-]|help: to override)")
-UNDER_FILE = re.compile(r" ++(?P<place>\d++:\d++) ++(?P<message>(?:error|warning|info|[✖⚠]) .*)")
+UNDER_FILE = re.compile(r" *+(?P<place>\d++:\d++) ++(?P<message>(?i:error|warning|info|[✖⚠]):? .*)")
 
 
 @dataclass

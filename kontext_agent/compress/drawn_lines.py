@@ -28,7 +28,7 @@ def without_drawing(lines: list[str], omitted: Omissions) -> list[str]:
         if line in ("╷", "╵") or (len(line) >= 20 and line[1] != " " and RULE.match(line)):
             in_box = line == "╷"
             omitted.add("drawn line")
-        elif line.strip() != "│":
+        else:
             kept.append(line.rstrip("━─ ") if line.endswith(("━━━━", "────")) else line)
     return [line for _, rows in groupby(kept, _bar_places) for line in _unpadded(list(rows))]
 

@@ -9,10 +9,10 @@ from kontext_agent.compress.lines import Omissions
 # "12 | code" and "   | ^^^ label", and a suggested fix: "12 + code", "   - code".
 GUTTER = re.compile(
     r" *+(?:> *+)?(?:\d++ *+(?:\d++ *+)?|\+\+\+ )?[|│]| *+\d++ [-+~](?: |$)| ++- |\.\.\.$"
-    r"| ++[:·] | ++[`╰][-─]{3,}+$"
+    r"| ++[:·╵] | ++[`╰][-─]{3,}+$"
 )
 CARETS = re.compile(r"\s*+[~^][~^ ]*+$")
-_UNNUMBERED = re.compile(r" *+[|│:·]([-~^+_|│/\\`─┬╰▲ ]*+)(.*)")
+_UNNUMBERED = re.compile(r" *+[|│:·╵]([-~^+_|│/\\`─┬╰▲ ]*+)(.*)")
 _LABEL = re.compile(r"\w \S|\w: ")
 
 
@@ -48,4 +48,4 @@ def _needed(block: list[str], keep_marked: bool) -> Iterator[str]:
 
 def _has_carets(line: str) -> bool:
     marks = _UNNUMBERED.match(line)
-    return marks is not None and any(caret in marks[1] for caret in "^┬▲")
+    return marks is not None and any(caret in marks[1] for caret in "^~┬▲")

@@ -9,13 +9,14 @@ from kontext_agent.compress.lines import Omissions, share
 _START = re.compile(r"On branch |HEAD detached |Not currently on any|(?:interactive )?rebase in ")
 _LONG = re.compile(r"\t(?:([a-z ]{1,20}:) ++)?(.+)")
 _SHORT = re.compile(r"([ MADRCUT][ MADUT] |\?\? |!! |[MADTU]\t)(\S++|\".+\"|\S+ -> \S+)$")
-_RENAME = re.compile(r"[RC]\d{3}\t|## ")
+_RENAME = re.compile(r"[RC]\d{3}\t")
 _HINT = re.compile(r' +\(use "git (?:add|restore|rm|checkout --|reset HEAD)')
 
 
 def recognises(lines: list[str]) -> bool:
     if _START.match(lines[0]):
         return any(line.startswith("\t") for line in lines)
+    lines = lines[1:] if lines[0].startswith("## ") else lines
     return share(lines, lambda line: _SHORT.match(line) or _RENAME.match(line)) == 1
 
 

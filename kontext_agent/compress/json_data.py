@@ -31,7 +31,9 @@ _SPACE = re.compile(r"\s*")
 
 def recognises(lines: list[str]) -> bool:
     lines, others = _split(lines)
-    if not lines or may_be_written([line for line in others if not _NOTICE.match(line)]):
+    if not any('"' in line or "," in line for line in lines):
+        return False
+    if may_be_written([line for line in others if not _NOTICE.match(line)]):
         return False
     objects = [line for line in lines if line.startswith("{") and not line.endswith(",")]
     objects = objects if len(objects) > len(lines) / 2 else []

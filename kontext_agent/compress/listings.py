@@ -42,10 +42,7 @@ def _layout(lines: list[str]) -> Layout | None:
         return long_listings.shorten
     if share(lines, git_blame.ROW.match) >= 0.9:
         return git_blame.shorten
-    others = [line for line in lines if not _BRANCH.match(line)]
-    if share(lines[1:-1], _BRANCH.match) >= 0.9 or (
-        len(others) <= len(lines) / 2 and not may_be_written(others)
-    ):
+    if _is_drawn_tree(lines):
         return _drawn_tree
     if _is_recursive_ls(lines) and share(names, _PATH.match) >= 0.8:
         return _recursive_ls
@@ -61,6 +58,16 @@ def _layout(lines: list[str]) -> Layout | None:
 
 def _is_path(line: str) -> bool:
     return bool(_PATH.match(line) or _PATH_WITH_SPACES.match(line))
+
+
+def _is_drawn_tree(lines: list[str]) -> bool:
+    """A tree in a document is indented, or has text around it."""
+    if not any(_BRANCH.match(line) and line[0] != " " for line in lines):
+        return False
+    if share(lines, lambda line: line.endswith(("✔", "[OK]"))) > 0.3:  # the results of tests
+        return False
+    others = [line for line in lines[1:-1] if not _BRANCH.match(line)]
+    return len(others) <= len(lines) * (0.1 if may_be_written(others) else 0.5)
 
 
 def _is_recursive_ls(lines: list[str]) -> bool:

@@ -15,7 +15,7 @@ from kontext_agent.compress.traces import has_library_frames, without_library_fr
 
 _LEVEL = re.compile(
     r"\W?(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|CRITICAL|FATAL)\b[\]: ]|level=\w"
-    r"|\[(?:debug|info|notice|warn|warning|error)\] |(?:dbug|info|warn|fail): [\w.]++\[\d"
+    r"|\[(?:debug|info|notice|warn|warning|error)\] |(?:dbug|debug|info|warn|fail): \S"
 )
 _JSON_LEVEL = re.compile(r'"@?(?:level|severity|lvl|levelname|log\.level|PRIORITY|s)": ?')
 _JSON_MESSAGE = re.compile(r'"@?(?:msg|message|event|MESSAGE)": ?"')
@@ -43,7 +43,7 @@ def recognises(lines: list[str]) -> bool:
     if entries >= 0.6:
         return True
     # With few times or levels, a log shows in lines that repeat with other measurements.
-    forms = Counter(form(line) for line in margin if _MEASURED.search(line) or _starts_entry(line))
+    forms = Counter(form(line) for line in margin if entries or _MEASURED.search(line))
     repeated = sum(count for count in forms.values() if count > RARE) / len(margin)
     return max(entries, repeated) >= 0.3 and not may_be_written(margin)
 

@@ -40,8 +40,10 @@ _PATTERNS = (
 )
 _PROGRESS = re.compile("|".join(_PATTERNS))
 # Any other tool: a counter, or a verb that goes on to one name or to dots.
-_COUNTED = re.compile(r"[\[(] *+\d++(?:%|/\d++)[\])] \S")
-_VERB = re.compile(r"(?:[^\w\s]{1,3} |\[\w++\] |[a-z]++:? )?+ *+([A-Za-z][a-z]{2,}ing) (?=\S)")
+_COUNTED = re.compile(r"[\[(] *+\d++(?:%|/\d++)[\])] (?!Installing|Upgrading)\S")
+_VERB = re.compile(
+    r"(?:[^\w\s]{1,3} |[\[(][\w/]++[\])] |[a-z]++:? )?+ *+([A-Za-z][a-z]{2,}ing) (?=\S)"
+)
 _NO_STEP = re.compile(
     r"(?i:missing|warning|nothing|something|string|pending|failing|passing|remaining|existing"
     r"|trailing|leading|skipping|ignoring|using|during|conflicting|expecting|overriding|removing"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from kontext_agent.compress import diagnostics
 from kontext_agent.compress.by_folder import by_folder
+from kontext_agent.compress.diagnostics import UNDER_FILE
 from kontext_agent.compress.folder_tree import places_as_tree
 from kontext_agent.compress.lines import Omissions, sample, share
 from kontext_agent.compress.times import TIME
@@ -16,6 +17,7 @@ _NUMBERED = re.compile(r"((?:[\w.~^/-]{1,40}+:(?=[^\d\s]))??[^\s:][^:]{0,400}+):
 _UNNUMBERED = re.compile(r"([^\s:/]*+/[^\s:]++|[\w-]++\.[a-z]{1,4}(?=:[^ ]|:  )):()(.*)")
 _UNDER_HEADING = re.compile(r"(\d++)([:-])(.*)")
 _PATH = re.compile(r"(?:[\w.~^/-]++:)?[^\s:]*[A-Za-z][^\s:]*$|[\w./ -]+\.[A-Za-z]\w*$")
+_NO_PATH = re.compile(r"^//|,.*,")
 _COUNT = re.compile(r"[^:]++:\d++$")
 _HOUR = re.compile(r"[T\[=\"]\d\d$")
 _COLUMN = re.compile(r"(\d++) (\d++):(?!\d\d:)\s*+")
@@ -26,7 +28,8 @@ _NOTICE = re.compile(r"--$|Binary file |(?:grep|rg): ")
 
 
 def recognises(lines: list[str]) -> bool:
-    if share(lines, diagnostics.parse) > 0.5 or share(lines, _COUNT.match) > 0.9:
+    findings = share(lines, lambda line: diagnostics.parse(line) or UNDER_FILE.match(line))
+    if findings >= 0.5 or share(lines, _COUNT.match) > 0.9:
         return False
     if _has_headings(lines):
         return True
@@ -127,7 +130,7 @@ def _context(line: str, paths: set[str]) -> tuple[str, str] | None:
 
 
 def _is_path(text: str) -> bool:
-    return len(text) <= _MAX_PATH and bool(_PATH.match(text)) and not text.startswith("//")
+    return len(text) <= _MAX_PATH and bool(_PATH.match(text)) and not _NO_PATH.search(text)
 
 
 def _has_headings(lines: list[str]) -> bool:

@@ -8,7 +8,8 @@ from kontext_agent.compress.lines import share
 _START = re.compile(
     r"#!/|#include [<\"]|<\?php|\"\"\"|/\*|// |(?:import|package|use) [\w.:{*\"'(]+(?:;|$| from |,)"
     r"|from [\w.]+ import |(?:async |export |pub )?(?:def|class|func|fn|function) \w+ ?[(:{<]"
-    r"|(?:export |const |let |var )*[A-Za-z_]\w* = \S|cat .*<<|#{1,3} [A-Z](?!ubtest:|\w+:$)"
+    r"|(?:export |const |let |var )*[A-Za-z_]\w* = \S|cat .*<<"
+    r"|\.\\\"|\.TH |#{1,3} [A-Z](?!ubtest:|\w+:$)"
 )
 _WRITTEN = re.compile(
     "|".join(
