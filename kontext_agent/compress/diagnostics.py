@@ -29,7 +29,9 @@ ARROW = re.compile(
     rf"{_PATH}{_PLACE}(?: ?\]?|:|: (?P<scope>.*))$"
 )
 _ONCE = re.compile(r"= (?:note: `[#-]|help: to override)")
-UNDER_FILE = re.compile(r" *+(?P<place>\d++:\d++) ++(?P<message>(?i:error|warning|info|[✖⚠]):? .*)")
+UNDER_FILE = re.compile(
+    r"(?: ++|(?=\S++  ))(?P<place>\d++:\d++) ++(?P<message>(?i:error|warning|info|[✖⚠]):? .*)"
+)
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """Lines in a row that start and end with the same words, as when an installer names packages."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
@@ -7,6 +8,11 @@ from kontext_agent.compress.by_folder import by_folder
 from kontext_agent.compress.log_forms import is_problem
 
 MIN_LINES, MIN_SHARED = 5, 4
+# Only what a tool did. A message stays whole even if it has no word such as "error".
+_ACTION = re.compile(
+    r"\W{0,12}(?:go: )?(?!(?i:missing|un|expect))(?:[A-Za-z]+(?:ing|ed)|Inst|already satisfied:) "
+)
+_FILE_WITH_SIZE = re.compile(r"\w[^\s:/]*+/[^\s:]++ ++[\d.,]++ ?[kKM]?i?B\b")
 
 
 def joined(lines: list[str]) -> Iterator[str]:
@@ -23,12 +29,10 @@ def joined(lines: list[str]) -> Iterator[str]:
 
 
 def _start(line: str) -> str:
-    words = line.split(maxsplit=2)
-    if not words or "\n" in line or is_problem(line):
+    if is_problem(line):
         return ""
-    if "/" in words[0] and ":" not in words[0] and words[0][0].isalpha():
-        return "/"
-    return words[0] if words[0][0].isalpha() else " ".join(words[:2])
+    found = _ACTION.match(line)
+    return found[0] if found else "/" if _FILE_WITH_SIZE.match(line) else ""
 
 
 def _as_list(lines: list[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """grep and ripgrep: every match with its line number, under a path that is printed once."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from kontext_agent.compress import diagnostics
@@ -12,6 +12,7 @@ from kontext_agent.compress.lines import Omissions, sample, share
 from kontext_agent.compress.times import TIME
 
 _MAX_PATH = 400
+_HEADING_COST = 30  # in characters
 # A drive, or the revision that `git grep` searched, may come before the path.
 _NUMBERED = re.compile(r"((?:[\w.~^/-]{1,40}+:(?=[^\d\s]))??[^\s:][^:]{0,400}+):(\d++):(.*)")
 _UNNUMBERED = re.compile(r"([^\s:/]*+/[^\s:]++|[\w-]++\.[a-z]{1,4}(?=:[^ ]|:  )):()(.*)")
@@ -82,7 +83,8 @@ def _by_file_or_text(files: list[tuple[str, list[str]]]) -> Iterator[str]:
     places: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for path, number, text in rows:
         places[text][path].append(number)
-    common = {text: paths for text, paths in places.items() if _is_common(text, len(paths))}
+    matches = Counter(path for path, _, _ in rows)
+    common = {text: paths for text, paths in places.items() if _is_common(text, paths, matches)}
     others: dict[str, dict[str, str]] = defaultdict(dict)
     for path, _, text in rows:
         if text not in common and text not in others[path]:
@@ -100,9 +102,11 @@ def _numbers(numbers: list[str]) -> str:
     return f"×{len(numbers)}" if len(numbers) > 1 else ":"
 
 
-def _is_common(text: str, files: int) -> bool:
-    """A file's path may be printed again for this text, which must save more than that costs."""
-    return (files - 1) * (len(text) - 10) >= 26
+def _is_common(text: str, paths: dict[str, list[str]], matches: Counter[str]) -> bool:
+    """A file with other matches is named again for this text, which must save more than that."""
+    again = [path for path, numbers in paths.items() if len(numbers) < matches[path]]
+    cost = _HEADING_COST + sum(len(path.rpartition("/")[2]) + 8 for path in again)
+    return (len(paths) - 1) * len(text) > cost
 
 
 def _match(line: str) -> tuple[str, str] | None:

@@ -10,4 +10,4 @@ DAY = (
 _CLOCK = r"\d?\d:\d\d:\d\d(?:[.,]\d{1,9}+(?![,\d]))?+(?: [AP]M)?(?:Z| ?[-+]\d\d:?\d\d| UTC| GMT)?+"
 # Seconds since the start, or since 1970, count only at the start of a line.
 _SECONDS = r"^\[ *\d+\.\d{3,6}s?\]|^1\d{9}\.\d{3,9}(?= )"
-TIME = re.compile(rf"(?:(?:{DAY})(?:[T :]| - ))?{_CLOCK}|{_SECONDS}")
+TIME = re.compile(rf"(?:(?:{DAY})(?:[T :]| - ))?{_CLOCK}(?: \d{{4}}(?=\]))?|{_SECONDS}")

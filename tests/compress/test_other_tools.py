@@ -75,6 +75,11 @@ def test_only_the_last_step_about_a_package_stays():
     ]
 
 
+def test_messages_that_start_alike_stay_whole():
+    messages = [f"ld: undefined reference to {name}" for name in NAMES]
+    assert short([*(f"cc -c {name}.c" for name in NAMES), *messages])[:-1] == messages
+
+
 def test_a_counter_marks_progress_unless_it_installs_or_fails():
     needed = ["(1/2) Installing ant (1.2-r0)", "[9/12] bee.o: cannot open"]
     assert short([*(f"[3/12] obj/{name}.o" for name in NAMES), *needed])[:-1] == needed
