@@ -33,7 +33,8 @@ def recognises(lines: list[str]) -> bool:
     lines, others = _split(lines)
     if not any('"' in line or "," in line for line in lines):
         return False
-    if may_be_written([line for line in others if not _NOTICE.match(line)]):
+    preamble = [line for line in others if not _NOTICE.match(line)]
+    if 2 * len("".join(preamble)) > len("".join(lines)) or may_be_written(preamble):
         return False
     objects = [line for line in lines if line.startswith("{") and not line.endswith(",")]
     objects = objects if len(objects) > len(lines) / 2 else []

@@ -23,7 +23,7 @@ _JSON_MESSAGE = re.compile(r'"@?(?:msg|message|event|MESSAGE)": ?"')
 _CELL_END = re.compile(r"""["']?(?:[,;)]|$)|'|\t| ++\|""")
 # What a program measures, and a repetitive text does not have.
 _MEASURED = re.compile(
-    r"\d ?(?:[nµum]s|[kKMG]i?B|it/s)\b|\d\.\d++s\b|\b(?:GET|POST|PUT|DELETE) ++\"?/|\d:\d\d:\d\d"
+    r"\d ?(?:[nµum]s|[kKMG]i?B|it/s)\b|\d\.\d++s\b|\b(?:GET|POST|PUT|DELETE) ++\"?/"
     r"|\d\.\d++\.\d++\.\d++:\d|[a-z]=\d\S*+ \S+=|\bloss\b"
 )
 # What stands between the time and the message: a host, a program, a level, a thread.
@@ -43,7 +43,8 @@ def recognises(lines: list[str]) -> bool:
     if entries >= 0.6:
         return True
     # With few times or levels, a log shows in lines that repeat with other measurements.
-    forms = Counter(form(line) for line in margin if entries or _MEASURED.search(line))
+    has_level = any(map(_LEVEL.match, margin))
+    forms = Counter(form(line) for line in margin if has_level or _MEASURED.search(line))
     repeated = sum(count for count in forms.values() if count > RARE) / len(margin)
     return max(entries, repeated) >= 0.3 and not may_be_written(margin)
 

@@ -9,7 +9,7 @@ _START = re.compile(
     r"#!/|#include [<\"]|<\?php|\"\"\"|/\*|// |(?:import|package|use) [\w.:{*\"'(]+(?:;|$| from |,)"
     r"|from [\w.]+ import |(?:async |export |pub )?(?:def|class|func|fn|function) \w+ ?[(:{<]"
     r"|(?:export |const |let |var )*[A-Za-z_]\w* = \S|cat .*<<"
-    r"|\.\\\"|\.TH |#{1,3} [A-Z](?!ubtest:|\w+:$)"
+    r"|\.\\\"|\.(?:TH|TP|SH)\b|#{1,3} [A-Z](?!ubtest:|\w+:$)"
 )
 _WRITTEN = re.compile(
     "|".join(

@@ -26,10 +26,13 @@ def short(lines):
         ["| name | legs |", "|------|------|", *(f"| {name:4} | 4    |" for name in NAMES)],
         ["+------+------+", *(f"| {name:4} | 4    |\n+------+------+" for name in NAMES)],
         ["Animal", *(f" +-- {name}" for name in NAMES)],
+        ["The server answers with its version:", '{ "version": 1 }'],
+        ["Subject: hello", "Date: Fri, 20 Apr 2001 20:16:13 -0400 (EDT)", "To: dev", "From: me"]
+        * 5,
         ["void nothing(void)", "{", "}"],
         [f"\x1b[1m{name}\x1b[0m: true" for name in NAMES],
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_what_people_write_is_unchanged_however_it_repeats(lines):
     assert short(lines) == "\n".join(lines).splitlines()
