@@ -101,6 +101,9 @@ class Ledger:
     ) -> SessionList:
         return sessions.listed(self.db, selection, sort, limit, skip)
 
+    def costliest_sessions(self, selection: Selection, limit: int) -> list[Session]:
+        return sessions.costliest(self.db, selection, limit)
+
     def session_id(self, prefix: str) -> str:
         return sessions.resolve(self.db, prefix)
 

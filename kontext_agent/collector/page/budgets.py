@@ -13,6 +13,8 @@ async def show(visit: Visit) -> Response:
 
 async def standings(visit: Visit) -> list[Standing]:
     """Those that the reader may see. A budget selects its own requests, whatever the filters."""
+    if visit.laptop:
+        return []
     return await visit.run(
         lambda db: fleet_spending.standings(db, visit.now, visit.viewer.sees_budget)
     )

@@ -1,5 +1,6 @@
 """The figures of the page's first view, all from one snapshot of the ledger."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -55,12 +56,13 @@ async def show(visit: Visit) -> Response:
                 "project_note": project_note(ledger.db, selection) if lacks_project else "",
             }
 
-    figures = await visit.ask(read)
-    figures["standings"] = [] if visit.laptop else await budgets.standings(visit)
+    figures, standings = await asyncio.gather(visit.ask(read), budgets.standings(visit))
     if visit.laptop and len(figures["rankings"].get("person", ())) == 1:
         del figures["rankings"]["person"]
     stacks = [name for name in STACKS if name == stack or name in figures["rankings"]]
-    return await visit.render("overview.html", stack=stack, stacks=stacks, **figures)
+    return await visit.render(
+        "overview.html", stack=stack, stacks=stacks, standings=standings, **figures
+    )
 
 
 def overview(ledger: Ledger, selection: Selection, stack: str, now: int) -> Overview:
@@ -68,7 +70,7 @@ def overview(ledger: Ledger, selection: Selection, stack: str, now: int) -> Over
         by_kind = ledger.report(selection, _KINDS)
         by_owner = ledger.costs_by(selection, _OWNERS)
         over_time = ledger.costs_by(selection, (timeline.unit_for(selection, now), stack))
-        sessions = ledger.sessions(selection, "cost", SESSIONS).sessions
+        sessions = ledger.costliest_sessions(selection, SESSIONS)
     costs = {(unit, name): totals.cost for (unit, name), totals in over_time.items()}
     floors = [key for key, totals in over_time.items() if totals.is_floor("cost")]
     period, slots = timeline.slots(selection, now, (unit for unit, _ in costs))

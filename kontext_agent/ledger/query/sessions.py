@@ -68,6 +68,13 @@ def listed(
     return SessionList(sessions, size)
 
 
+def costliest(db: Database, selection: Selection, limit: int) -> list[Session]:
+    """Quicker than `listed`, since it does not count them all."""
+    with db.snapshot():
+        ids, _ = _by_cost(db, selection, slice(limit), count="0")
+        return _described(db, selection, ids)
+
+
 def one(db: Database, selection: Selection, session: str) -> Session | None:
     """Also one that has only requests outside the scope. Its totals are then empty."""
     own = selection.only("session", session)
@@ -113,12 +120,14 @@ def resolve(db: Database, prefix: str) -> str:
     return str(found[0])
 
 
-def _by_cost(db: Database, selection: Selection, wanted: slice) -> tuple[list[str], int]:
+def _by_cost(
+    db: Database, selection: Selection, wanted: slice, count: str = "COUNT(*) OVER ()"
+) -> tuple[list[str], int]:
     """The ids up to the last that is wanted, and how many there are in all."""
     source, parameters = queries.session_parts(db, selection, timed=False)
     micro, pico = (f"CAST(COALESCE(SUM(cost_{unit}), 0) AS BIGINT)" for unit in ("micro", "pico"))
     rows = db.query(
-        f"SELECT session, COUNT(*) OVER () FROM ({source}) AS parts GROUP BY session"
+        f"SELECT session, {count} FROM ({source}) AS parts GROUP BY session"
         f" ORDER BY {micro} + {pico} / {MICRO} DESC, {pico} % {MICRO} DESC, session"
         + ("" if wanted.stop is None else f" LIMIT {max(wanted.stop, 1):d}"),
         parameters,

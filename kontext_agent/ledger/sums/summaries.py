@@ -56,6 +56,7 @@ SUMMARIES = [
     Summary("fleet_totals", TOTALS, 1, _PERSONAL),
     Summary("owner_totals", TOTALS, _DAY, ("agent", *_OF_THREAD)),
     Summary("daily_totals", TOTALS, _DAY, (), ("person", "project")),
+    Summary("agent_charges", CHARGES, _DAY, (*_PERSONAL, "payer", *_OF_THREAD)),
     Summary("fleet_charges", CHARGES, _DAY, _PERSONAL),
     Summary(
         "project_charges", CHARGES, _DAY, ("person", "branch", "payer", *_OF_THREAD), ("project",)
