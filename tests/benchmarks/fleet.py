@@ -229,9 +229,9 @@ def describe(url):
 
 def views(collector):
     """Each view of 30 days: whole, in another time zone, and under heavy and rare filters."""
-    # No request is in the part of a day that the 30 days start with, so one range starts at noon.
-    noon = clock.now() // clock.DAY * clock.DAY - DAYS * clock.DAY + 12 * clock.HOUR
-    filters = ["", "tz=America/Los_Angeles", urlencode({"since": clock.iso(noon)})]
+    # No request is in the part of a day that starts the 30 days, so one range starts at 14:00.
+    midday = clock.now() // clock.DAY * clock.DAY - DAYS * clock.DAY + 14 * clock.HOUR
+    filters = ["", "tz=America/Los_Angeles", urlencode({"since": clock.iso(midday)})]
     for key in ("person", "team", "project", "model", "agent", "session"):
         filters.append(f"{key}={groups(collector, key)[0][key]}")
     rare = [g for g in groups(collector, "person,subagent_type") if g["subagent_type"]][-1]

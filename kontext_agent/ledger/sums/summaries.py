@@ -56,7 +56,8 @@ SUMMARIES = [
     Summary("fleet_totals", TOTALS, 1, _PERSONAL),
     Summary("owner_totals", TOTALS, _DAY, ("agent", *_OF_THREAD)),
     Summary("daily_totals", TOTALS, _DAY, (), ("person", "project")),
-    Summary("agent_charges", CHARGES, _DAY, (*_PERSONAL, "payer", *_OF_THREAD)),
+    # The page starts with this one, so its short span leaves little to read at a range's ends.
+    Summary("agent_charges", CHARGES, _DAY // 6, (*_PERSONAL, "payer", *_OF_THREAD)),
     Summary("fleet_charges", CHARGES, _DAY, _PERSONAL),
     Summary(
         "project_charges", CHARGES, _DAY, ("person", "branch", "payer", *_OF_THREAD), ("project",)
@@ -89,19 +90,20 @@ def stretches(
 
 
 def shortened(covering: list[Stretch]) -> list[Stretch]:
-    """Most of a day at either end is quicker to read as the whole day, less the rest of it."""
-    days, *edges = covering
+    """Most of a span at either end is quicker to read as the whole span, less the rest of it."""
+    middle, *edges = covering
+    span = next((s.span for s in SUMMARIES if s.table == middle.table), 1)
     kept = []
     for edge in edges:
-        if edge.end - edge.first <= _DAY // 2:
+        if edge.end - edge.first <= span // 2:
             kept.append(edge)
-        elif edge.end == days.first:
-            days = days._replace(first=days.first - _DAY)
-            kept.append(Stretch(edge.table, days.first, edge.first, "-"))
+        elif edge.end == middle.first:
+            middle = middle._replace(first=middle.first - span)
+            kept.append(Stretch(edge.table, middle.first, edge.first, "-"))
         else:
-            days = days._replace(end=days.end + _DAY)
-            kept.append(Stretch(edge.table, edge.end, days.end, "-"))
-    return [days, *kept]
+            middle = middle._replace(end=middle.end + span)
+            kept.append(Stretch(edge.table, edge.end, middle.end, "-"))
+    return [middle, *kept]
 
 
 def drop(db: Database) -> None:
