@@ -26,7 +26,7 @@ def are_distinct(a: Request, b: Request) -> bool:
     same_call = _overlap(a.calls, b.calls)
     two_times = a.timestamp != b.timestamp and bool(a.timestamp and b.timestamp)
     two_sessions = a.session_id != b.session_id and bool(a.session_id and b.session_id)
-    if None not in (a.prompt, b.prompt) and a.prompt != b.prompt:
+    if _prompts_differ(a, b):
         if same_call:  # behind a gateway, a stream can begin with other counts than it ends with
             return two_times and not (a.provisional or b.provisional)
         return two_times or two_sessions
@@ -40,6 +40,15 @@ def are_distinct(a: Request, b: Request) -> bool:
     if a.reads and b.reads:
         return two_readings
     return two_times and a.complete and b.complete and a.tokens != b.tokens
+
+
+def _prompts_differ(a: Request, b: Request) -> bool:
+    if None in (a.prompt, b.prompt) or a.prompt == b.prompt:
+        return False
+    x, y = a.tokens, b.tokens
+    # The merge fills in a cache write that one of them lacks, and that makes no other response.
+    lacks_write = None in (x.cache_write, y.cache_write)
+    return not (lacks_write and (x.input, x.cache_read) == (y.input, y.cache_read))
 
 
 def _overlap(some: tuple[Link, ...], others: tuple[Link, ...]) -> bool:

@@ -49,8 +49,12 @@ def read_transcript(agent, data):
         for key, observation in reader.requests.items():
             resumed[key] = merge(resumed.get(key, observation), observation)
     spans_lines = damaged and not whole.damage  # such a record is reported if a cut falls in it
-    is_same = resumed == whole.requests or _stored(reads) == _stored([whole.requests])
-    assert spans_lines or is_same, "cutting the transcript changed its requests"
+    if not (spans_lines or resumed == whole.requests):
+        cut, uncut = _stored(reads), _stored([whole.requests])
+        if _given_ids(cut) != cut.keys() or _given_ids(uncut) != uncut.keys():
+            # A stated limit: an id repeats, and a mutated line may lack what tells the two apart.
+            cut, uncut = _given_ids(cut), _given_ids(uncut)
+        assert cut == uncut, "cutting the transcript changed its requests"
 
     requests = [  # with the type that the daemon gives a subagent whose lines name none
         replace(r, subagent_type=r.subagent_type or UNKNOWN_SUBAGENT) if r.subagent_id else r
@@ -91,7 +95,8 @@ def decode_batch(data):
         receipt = ingest.store(db, decoded, grant, PRICES)
         msgspec.json.encode(receipt)
         stored = entries.find(db, "")
-        assert {entry.request.id for entry in stored} == {r.id for r in decoded.requests}
+        ids = [entry.request.id for entry in stored]
+        assert _given_ids(ids) == _given_ids(r.id for r in decoded.requests)
         ingest.store(db, decoded, grant, PRICES)
         assert entries.find(db, "") == stored, "a resent batch changed the ledger"
 
@@ -134,6 +139,11 @@ def _batch(requests):
     return msgspec.json.encode(
         batch.Batch(batch.VERSION, SENDER, [to_record(r, OPTIONAL_FIELDS) for r in requests])
     )
+
+
+def _given_ids(ids):
+    """Without what is added to tell repeats apart."""
+    return {request_id.partition("@")[0] for request_id in ids}
 
 
 def _stored(reads):
