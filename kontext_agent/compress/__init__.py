@@ -15,6 +15,7 @@ from kontext_agent.compress import (
     test_runs,
 )
 from kontext_agent.compress.drawn_lines import without_drawing
+from kontext_agent.compress.line_starts import without_shared_start
 from kontext_agent.compress.lines import Omissions, sample
 from kontext_agent.compress.source_text import may_be_written, starts_as_source
 from kontext_agent.tokens import Counter
@@ -95,18 +96,30 @@ def shorten(data: bytes, kind: str | None = None) -> Shortened:
     lines = terminal.final_lines(text, omitted)
     if not any(map(str.strip, lines)):
         return Shortened(kind or TEXT, data)
-    shown = sample(lines)
-    for detected in [kind] if kind else _detected(shown):
-        if (kept := COMPRESSORS[detected].shorten(lines, omitted)) is not None:
-            break
-    else:
+    found = _by_type(lines, omitted, kind)
+    if not (found or kind) and (inner := without_shared_start(lines, omitted)):
+        found = _by_type(inner, omitted, kind)
+        if not found:
+            return Shortened(TEXT, data)
+    if not found:
         # Colours and progress bars show that a tool printed it, though its type is not known.
+        shown = sample(lines)
         is_coloured = "\x1b[" in text and not (starts_as_source(shown) or may_be_written(shown))
         if kind or not (is_coloured or terminal.has_progress_bars(omitted)):
             return Shortened(kind or TEXT, data)
-        detected, kept = "log", without_drawing(lines, omitted)
+        found = "log", without_drawing(lines, omitted)
+    detected, kept = found
     short = "\n".join([*kept, *omitted.note(), ""]).encode(errors="surrogateescape")
     return Shortened(detected, short if len(short) < len(data) else data)
+
+
+def _by_type(
+    lines: list[str], omitted: Omissions, kind: str | None
+) -> tuple[str, list[str]] | None:
+    for detected in [kind] if kind else _detected(sample(lines)):
+        if (kept := COMPRESSORS[detected].shorten(lines, omitted)) is not None:
+            return detected, kept
+    return None
 
 
 def _detected(shown: list[str]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from kontext_agent.compress.diagnostics import ARROW, UNDER_FILE, Diagnostic
 from kontext_agent.compress.drawn_lines import without_drawing
 from kontext_agent.compress.excerpts import CARETS, GUTTER, without_excerpts
 from kontext_agent.compress.lines import Omissions, share
-from kontext_agent.compress.progress import is_progress, is_step, progress_lines
+from kontext_agent.compress.progress import is_progress, is_step, progress_lines, rising_percentages
 from kontext_agent.compress.repeats import without_repeats
 from kontext_agent.compress.source_text import may_be_written
 from kontext_agent.compress.traces import without_library_frames
@@ -44,7 +44,8 @@ _DETAIL = re.compile(r"\s(?!\s*+\d++ \w++\(s\))|help: |note: |\[(?:ERROR|WARNING
 def recognises(lines: list[str]) -> bool:
     lines = list(marked_lines.as_one_line(lines, Omissions()))
     findings = sum(map(_is_finding, lines))
-    steps = [line for line in lines if _is_step(line)]
+    rising = rising_percentages(lines)
+    steps = [line for at, line in enumerate(lines) if at in rising or _is_step(line)]
     # Sentences can start with "Building" too, but a tool names a version or a file.
     named = sum(1 for line in steps if _FILE_OR_VERSION.search(line))
     if any(line.startswith("[INFO] ---") for line in lines):

@@ -13,13 +13,14 @@ GUTTER = re.compile(
 )
 CARETS = re.compile(r"\s*+[~^][~^ ]*+$")
 _UNNUMBERED = re.compile(r" *+[|│:·╵]([-~^+_|│/\\`─┬╰▲ ]*+)(.*)")
+_UNDERLINE_OR_FIX = re.compile(r" ++│ [-+ ]++$| *+\d++ ++│ [-+] ")
 _LABEL = re.compile(r"\w \S|\w: ")
 
 
 def without_excerpts(lines: list[str], omitted: Omissions, keep_marked: bool) -> list[str]:
     """Labels stay. With `keep_marked`, so does the line that the carets point at."""
     kept: list[str] = []
-    for in_gutter, group in groupby(lines, lambda line: bool(GUTTER.match(line))):
+    for in_gutter, group in groupby(_with_margins(lines), lambda line: bool(GUTTER.match(line))):
         block = list(group)
         if in_gutter and any(map(_is_marker, block)):
             needed = list(_needed(block, keep_marked))
@@ -29,10 +30,17 @@ def without_excerpts(lines: list[str], omitted: Omissions, keep_marked: bool) ->
     return kept
 
 
+def _with_margins(lines: list[str]) -> Iterator[str]:
+    """Some tools leave the margin off the line of carets."""
+    for above, line in pairwise(["", *lines]):
+        yield f"|{line}" if CARETS.match(line) and GUTTER.match(above) else line
+
+
 def _is_marker(line: str) -> bool:
     """What tells an excerpt from a table that a program printed."""
     marks = _UNNUMBERED.match(line)
-    return marks is not None and (_has_carets(line) or not line.strip(" |│"))
+    is_bare = marks is not None and (_has_carets(line) or not line.strip(" |│"))
+    return is_bare or bool(_UNDERLINE_OR_FIX.match(line))
 
 
 def _needed(block: list[str], keep_marked: bool) -> Iterator[str]:

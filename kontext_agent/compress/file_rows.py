@@ -12,7 +12,7 @@ _DATE_WORD = (
     "Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|[A-Z]{2,3}[TC]"
 )
 _FIELD = (
-    rf"(?:v?\d[\d.:+-]*+[BKMGT%]?|[0-9a-f]{{7,128}}+|[A-Z-]\d{{0,3}}(?=\t)"
+    rf"(?:v?\d[\d.:+-]*+(?:[kKMGT]?i?B|[kKMGT%])?|[0-9a-f]{{7,128}}+|[A-Z-]\d{{0,3}}(?=\t)"
     rf"|[-dl][-rwxsStT]{{9}}(?: [a-z][\w-]*+(?= )){{0,2}}|blob|tree|commit|{_DATE_WORD})"
 )
 _PATH = r"(?P<path>[\w.@~/][^\s:=(;,]*+)"

@@ -17,6 +17,7 @@ _BRANCH = re.compile(
 )
 _DETAILS = re.compile(r"(?:\[ *+([^\]]++)\]  )?(.*)")  # from `tree -h`
 _FOLDER_HEADING = re.compile(r"[\w.~/][^:]*+:$")
+_MODE = re.compile(r"[-.dl][-rwxsStT]{9}\S? ")
 _NOTICE = re.compile(r"(?:find|ls|du): ")
 
 Layout = Callable[[list[str], Omissions], list[str]]
@@ -53,6 +54,8 @@ def _layout(lines: list[str]) -> Layout | None:
             return _sized_paths
     if file_rows.recognises(lines):
         return file_rows.shorten
+    if share(lines, _MODE.match) >= 0.95:
+        return tables.shorten_without_heading
     return tables.shorten if tables.recognises(lines) else None
 
 

@@ -1,7 +1,8 @@
 """The lines with which build tools and installers say what they are doing."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import pairwise
 
 from kontext_agent.compress.lines import PROBLEM
 
@@ -30,12 +31,13 @@ _PATTERNS = (
     r"(?:copying|creating|adding|writing|byte-compiling) \S++(?: -> \S++| to \S++)?$",
     r"running (?:bdist|build|install|egg_info)\w*$",
     r"(?:Get|Hit):\d+ |\(Reading database|go: (?:downloading|finding) |npm (?:http|timing|sill) ",
-    r"Conf \S++ \(|\*{13} Module |npm notice",
+    r"Conf \S++ \(|\*{13} Module ",
+    r"npm notice(?: *+$| New \w++ version| Changelog: | To update run| Run npm install -g)",
     r"For more information about (?:an|this) error|Some errors have detailed explanations",
     r"#\d+ (?:DONE|CACHED|sha256:|transferring|extracting|resolve|exporting|\[internal\])",
     r"[0-9a-f]{12}: (?:Pull|Waiting|Download|Verifying|Extracting|Already)| ---> ",
     r"\S++ (?:Still )?[A-Za-z]+ing(?: state)?\.\.\.(?: \[[^]]*+\])?$",
-    r"[a-z]++ing .*\.\.\. (?:done$|\[ *+\d++%\])",
+    r"[a-z]+ing .*\.\.\. (?:\S++ )?done$",
     r"remote: (?:Counting|Compressing|Enumerating)|Receiving objects",
 )
 _PROGRESS = re.compile("|".join(_PATTERNS))
@@ -53,6 +55,7 @@ _VERSION = re.compile(r"\d\.\d")
 MIN_STEPS = 4
 # A container build puts its step and the seconds before what the step prints.
 _IN_STEP = re.compile(r"#\d++ \d++\.\d++ ")
+_PERCENT = re.compile(r"([^\d%]{0,40}+)(\d{1,3})(?:\.\d++)?%")
 _NAME = re.compile(r"\S*[/_.-]\w\S*")
 
 
@@ -68,7 +71,8 @@ def progress_lines(lines: list[str]) -> list[bool]:
     """Also the steps of unknown tools: a verb that many lines start with, or that ends in dots."""
     steps = [_step(line) for line in lines]
     verbs = Counter(verb for verb, _ in steps)
-    known = list(map(is_progress, lines))
+    rising = rising_percentages(lines)
+    known = [at in rising or is_progress(line) for at, line in enumerate(lines)]
     # A step with a version says what was installed, so the last about each package stays.
     last = {subject: at for at, (_, subject) in enumerate(steps) if not known[at]}
 
@@ -79,6 +83,27 @@ def progress_lines(lines: list[str]) -> list[bool]:
         return bool(verb) and (verbs[verb] >= MIN_STEPS or lines[at].endswith(("...", "…")))
 
     return [is_known or is_unknown_step(at) for at, is_known in enumerate(known)]
+
+
+def rising_percentages(lines: list[str]) -> set[int]:
+    """Lines that start alike, and go on to a percentage that climbs to its end."""
+    series: dict[str, dict[int, int]] = defaultdict(dict)
+    for at, line in enumerate(lines):
+        if found := _PERCENT.match(line):
+            series[found[1].rstrip()][at] = int(found[2])
+    rising: set[int] = set()
+    for start, percents in series.items():
+        values = list(percents.values())
+        falls = sum(a > b for a, b in pairwise(values))
+        # With nothing before it, a percentage may be a column of a sorted table.
+        if (
+            start
+            and len(set(values)) > MIN_STEPS
+            and max(values) >= 90
+            and falls <= len(values) / 20
+        ):
+            rising.update(at for at in percents if _reports_no_problem(lines[at]))
+    return rising
 
 
 def is_step(line: str) -> bool:

@@ -9,7 +9,7 @@ from kontext_agent.compress.drawn_lines import RULE, cells
 from kontext_agent.compress.lines import Omissions, sample, share
 from kontext_agent.compress.repeated_values import nameable, with_names
 
-MIN_ROWS, MAX_WIDTH, MAX_PREAMBLE = 5, 1000, 6
+MIN_ROWS, MAX_WIDTH, MAX_PREAMBLE, MAX_COLUMNS = 5, 1000, 6, 12
 _CAPITALS = re.compile(r" *+[A-Z%][A-Z\d%/()_:. -]++$")
 _TITLES = re.compile(r" *+(?:[A-Z%][^\s,;=]*+(?: [a-z]++)?(?: ++|$)|\d\S*+ ++){3,}+$")
 _DRAWN_RULE = re.compile(r"(?=.*\+)[-+]++$| ?[\u2500-\u257f]")
@@ -40,11 +40,20 @@ def shorten(lines: list[str], omitted: Omissions) -> list[str]:
     return lines[:at] + _written(*([line[a:b].strip() for a, b in spans] for line in body))
 
 
-def _written(names: list[str], *rows: list[str]) -> list[str]:
+def shorten_without_heading(lines: list[str], omitted: Omissions) -> list[str]:
+    """Its columns are numbered. The last takes the rest of the line."""
+    lines = [line for line in lines if line.strip()]
+    width = min(len(line.split(None, MAX_COLUMNS - 1)) for line in lines)
+    names = [f"c{number}" for number in range(1, width + 1)]
+    return _written(names, *(line.split(None, width - 1) for line in lines), first_names_row=False)
+
+
+def _written(names: list[str], *rows: list[str], first_names_row: bool = True) -> list[str]:
+    own = 0 if first_names_row else len(names) - 1
     usual = {
         n: value
         for n, column in enumerate(zip(*rows, strict=True))
-        if n and (value := usual_value(column)) is not None
+        if n != own and (value := usual_value(column)) is not None
     }
     shown = [n for n in range(len(names)) if n not in usual]
     is_plain = all(row[n] and " " not in row[n] for row in [names, *rows] for n in shown[:-1])

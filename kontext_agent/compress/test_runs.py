@@ -18,7 +18,7 @@ _COUNTS = re.compile(
     r"| *Tests:? +\d+ (?:passed|failed)| +\d+ (?:passing|failing)\b|\S (?:pass|fail) \d+$"
     r"|(?:ok|FAIL) *\t\S|(?:\[\w+\] )?Tests run: \d|\d+ (?:examples?|runs|tests?), \d+ "
     r"|\d+% tests passed|\[ +PASSED +\] \d|=+ test session starts =|(?:Passed|Failed)! +- Failed"
-    r"| +\d+ tests? (?:passed|failed)$|Files=\d+, Tests=\d"
+    r"| +\d+ (?:tests? (?:passed|failed)|passed \([\d.]+m?s?\))$|Files=\d+, Tests=\d"
     # Any other runner: a line that is only counts, of which one is of passes or failures.
     r"|(?=.*(?i:\d (?:\w+ )?(?:pass|fail)|(?:passed|failed|failures): +\d))[\W\d]*+"
     r"(?:(?i:tests?|specs?|examples?|scenarios?|steps?|features?|assertions?|checks?|total|of|and"
@@ -37,7 +37,7 @@ _BANNER = re.compile(
     r"|\[gw\d++\] \w++ -- |running 0 tests$|\[INFO\] ++T E S T S"
     r"|[.FEsxS]{8,}+(?: ++[\d /]++\( *+\d++%\))?$"
 )
-_HINT = re.compile(r"note: [^`]*+`RUST_BACKTRACE|stack backtrace:$|\[INFO\] Results:|npm notice")
+_HINT = re.compile(r"note: [^`]*+`RUST_BACKTRACE|stack backtrace:$|\[INFO\] Results:")
 # Kept only when the test prints something, to say whose output it is.
 _STARTED = re.compile(
     r"=== (?:RUN|PAUSE|CONT|NAME) |\[ RUN +\] |test\w*+ \([\w.]++\)$|\W*+Test .* started\b"
@@ -102,7 +102,7 @@ def shorten(lines: list[str], omitted: Omissions) -> list[str]:
 
 def _is_noise(line: str, started: bool) -> bool:
     """Once tests run, a line such as "Processing order 7" may be what one of them printed."""
-    from_build = not started or line.startswith(("[INFO] ", "[ERROR] "))
+    from_build = not started or line.startswith(("[INFO] ", "[ERROR] ", "npm "))
     return bool(_BANNER.match(line)) or (from_build and is_progress(line))
 
 

@@ -143,3 +143,49 @@ def test_findings_with_no_colon_after_their_place():
     assert short(f"a.md:{n}:1 error MD033 HTML" for n in (1, 2)) == [
         "a.md:1:1 2:1 error MD033 HTML"
     ]
+
+
+def test_a_listing_behind_a_runners_mark_keeps_every_name_and_size():
+    rows = [f"npm notice 1.5kB lib/{name}.js" for name in "abcdefghijk"]
+    rows.append("npm notice 20B lib/z.js")
+    assert short(rows) == [
+        "lib/",
+        *(f" {name}.js 1.5kB" for name in "abcdefghijk"),
+        " z.js 20B",
+        '[left out: 12 "npm notice" marks]',
+    ]
+
+
+def test_a_test_run_behind_a_runners_mark_is_a_test_run():
+    run = [*(f"  ✓ adds item {n}" for n in range(12)), "  ✗ rounds", "Tests: 1 failed, 12 passed"]
+    assert short(f"web:test: {line}" for line in run)[:2] == run[-2:]
+
+
+def test_unknown_text_keeps_the_start_that_its_lines_share():
+    lines = [f"second witness: I saw the {word} go by." for word in ["cart", "bus", "van"] * 4]
+    assert short(lines) == lines
+
+
+@pytest.mark.parametrize(("order", "kept"), [(range(0, 101, 10), 0), ((40, 95, 20, 60, 5, 70), 6)])
+def test_a_percentage_is_progress_only_if_it_climbs(order, kept):
+    lines = [f"<bundle> {n}% of modules" for n in order]
+    lines += ["<bundle> 100% failed on cart.ts", "error: no cart", "compiled with 1 error in 80 ms"]
+    result = short(lines)
+    assert sum("of modules" in line for line in result) == kept
+    assert set(lines[-3:]) <= set(result)
+
+
+def test_carets_with_no_margin_mark_the_line_of_an_excerpt_that_stays():
+    excerpt = ["1 | import cart", "2 | test(() => {", "3 |   expect(n).toBe(2);", "      ^"]
+    lines = [*excerpt, "error: got 1", "(fail) adds", " 1 fail", "Ran 1 tests in 2ms"]
+    assert short(lines)[:2] == ["3 |   expect(n).toBe(2);", "error: got 1"]
+
+
+def test_rows_with_permissions_in_an_unknown_layout_state_shared_columns_once():
+    lines = [f".rw-r--r-- {n}k dev 29 Dec my file {n}" for n in range(1, 7)]
+    assert short([*lines, "drwxr-xr-x - dev 29 Dec docs"]) == [
+        "[unless shown: c1=.rw-r--r--, c3=dev, c4=29, c5=Dec]",
+        "c2 c6",
+        *(f"{n}k my file {n}" for n in range(1, 7)),
+        "- docs\tc1=drwxr-xr-x",
+    ]
