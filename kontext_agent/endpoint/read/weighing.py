@@ -58,7 +58,7 @@ class Weighing:
         self.postponed: list[Transcript] = []
         with transaction(db):
             self._key = weighing.label_key(db)
-        weighing.tune(db)
+        db.tune("weighing")
         self._under_way: list[str] = []
         self._unsaved: list[_Step] = []
 

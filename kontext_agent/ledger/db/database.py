@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from typing import Any, Literal, Self
 
 Row = tuple[Any, ...]
-Workload = Literal["bulk", "background"]
+Workload = Literal["bulk", "background", "weighing"]
 
 
 class Database(ABC):

@@ -25,6 +25,10 @@ _TUNING: dict[Workload, tuple[str, ...]] = {
     ),
     # Another connection's commit empties SQLite's cache anyway, and the kernel has the pages.
     "background": ("cache_size = -256",),
+    "weighing": (
+        "synchronous = NORMAL",  # what a power cut takes back is weighed again
+        "cache_size = -16384",  # all the pages that a commit changes, so that each is written once
+    ),
 }
 
 

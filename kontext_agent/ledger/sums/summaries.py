@@ -146,9 +146,11 @@ def _trigger(rollup: Rollup, change: str) -> Iterator[str]:
         for s in SUMMARIES
         if s.rollup is rollup
     )
+    # An upsert fires the triggers for both inserts and updates, often one of them with no rows.
     yield (
-        f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql"
-        f" AS $$ BEGIN {'; '.join(steps)}; RETURN NULL; END $$"
+        f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN"
+        f" IF EXISTS (SELECT FROM {min(sides)}_rows) THEN {'; '.join(steps)}; END IF;"
+        " RETURN NULL; END $$"
     )
     tables = " ".join(f"{side} TABLE AS {side}_rows" for side in sides)
     yield (

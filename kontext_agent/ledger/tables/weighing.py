@@ -40,13 +40,6 @@ def add_ratios(db: Database, learned: set[Learned]) -> None:
     RATIOS.set(db, ratios)
 
 
-def tune(db: Database) -> None:
-    # What a power cut takes back is weighed again, and any other commit syncs these too.
-    db.query("PRAGMA synchronous = NORMAL")
-    # Room for all the pages that a commit changes, so that each is written once.
-    db.query("PRAGMA cache_size = -16384")
-
-
 def save(
     db: Database, transcript_id: str, cursor: bytes, labels: bytes, up_to: bytes, done: bool
 ) -> None:
