@@ -15,7 +15,7 @@ from kontext_agent.compress import (
     test_runs,
 )
 from kontext_agent.compress.drawn_lines import without_drawing
-from kontext_agent.compress.line_starts import without_shared_start
+from kontext_agent.compress.line_starts import shared_start, without_start
 from kontext_agent.compress.lines import Omissions, sample
 from kontext_agent.compress.source_text import may_be_written, starts_as_source
 from kontext_agent.tokens import Counter
@@ -96,11 +96,11 @@ def shorten(data: bytes, kind: str | None = None) -> Shortened:
     lines = terminal.final_lines(text, omitted)
     if not any(map(str.strip, lines)):
         return Shortened(kind or TEXT, data)
-    found = _by_type(lines, omitted, kind)
-    if not (found or kind) and (inner := without_shared_start(lines, omitted)):
-        found = _by_type(inner, omitted, kind)
-        if not found:
-            return Shortened(TEXT, data)
+    start = shared_start(lines)
+    if start and (found := _by_type(without_start(lines, start), omitted, kind)):
+        omitted.add(f'"{start}" mark', sum(line.startswith(start) for line in lines))
+    else:
+        found = _by_type(lines, omitted, kind)
     if not found:
         # Colours and progress bars show that a tool printed it, though its type is not known.
         shown = sample(lines)

@@ -114,7 +114,7 @@ def _without_plain_headers(lines: list[str]) -> Iterator[str]:
     """`diff -ru` names both files twice, and gives their times."""
     for at, line in enumerate(lines):
         following = "".join(lines[at + 1 : at + 2])
-        if line.startswith("diff -") and "--git" not in line and following.startswith("--- "):
+        if line.startswith("diff ") and "--git" not in line and following.startswith("--- "):
             continue
         if line.startswith("--- ") and _same_file(line, following):
             continue
@@ -125,7 +125,8 @@ def _without_plain_headers(lines: list[str]) -> Iterator[str]:
 
 def _same_file(old: str, new: str) -> bool:
     """In two folders that are compared, or before and after a formatter."""
-    names = {line[4:].partition("\t")[0].split("/", 1)[-1] for line in (old, new)}
+    paths = (line[4:].partition("\t")[0].removesuffix(".orig") for line in (old, new))
+    names = {path.split("/", 1)[-1] for path in paths}
     return new.startswith("+++ ") and len(names) == 1 and not _EPOCH.search(old)
 
 

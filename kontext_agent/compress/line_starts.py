@@ -3,20 +3,24 @@
 import re
 from collections import Counter
 
-from kontext_agent.compress.lines import Omissions, sample
+from kontext_agent.compress.lines import PROBLEM, sample
 
 # `npm notice`, a monorepo's `web:build:`, or a container's `api-1 |`.
 _START = re.compile(r"npm [a-z]++(?= |$)|[\w@/.-]++[: ][\w-]++:(?= |$)|[a-z][\w.-]++ ++\|(?= |$)")
 MIN_LINES = 10
 
 
-def without_shared_start(lines: list[str], omitted: Omissions) -> list[str] | None:
-    """None unless nearly all of the lines have the same one."""
+def shared_start(lines: list[str]) -> str:
+    """Empty unless nearly all of the lines have the same one. One that names a problem stays."""
     shown = sample(lines)
     starts = Counter(found[0] for line in shown if (found := _START.match(line)))
     for start, count in starts.most_common(1):
-        if count >= max(MIN_LINES, 0.85 * len(shown)):
-            rest = [line.removeprefix(start) for line in lines]
-            omitted.add(f'"{start}" mark', sum(map(str.__ne__, lines, rest)))
-            return [b if a == b else b.removeprefix(" ") for a, b in zip(lines, rest, strict=True)]
-    return None
+        if count >= max(MIN_LINES, 0.85 * len(shown)) and not PROBLEM.search(start):
+            return start
+    return ""
+
+
+def without_start(lines: list[str], start: str) -> list[str]:
+    return [
+        line[len(start) + 1 :] if f"{line} ".startswith(f"{start} ") else line for line in lines
+    ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import groupby
 
 from kontext_agent.compress import file_rows, git_blame, git_status, long_listings, tables
 from kontext_agent.compress.folder_tree import MAX_DEPTH, Folder
@@ -19,6 +20,8 @@ _DETAILS = re.compile(r"(?:\[ *+([^\]]++)\]  )?(.*)")  # from `tree -h`
 _FOLDER_HEADING = re.compile(r"[\w.~/][^:]*+:$")
 _MODE = re.compile(r"[-.dl][-rwxsStT]{9}\S? ")
 _NOTICE = re.compile(r"(?:find|ls|du): ")
+
+MIN_RUN = 15
 
 Layout = Callable[[list[str], Omissions], list[str]]
 
@@ -54,6 +57,10 @@ def _layout(lines: list[str]) -> Layout | None:
             return _sized_paths
     if file_rows.recognises(lines):
         return file_rows.shorten
+    runs = (list(run) for in_run, run in groupby(lines, _is_lone_path) if in_run)
+    listed = [line for run in runs if len(run) >= MIN_RUN for line in run]
+    if len(listed) >= 0.7 * len(lines) and share(listed, lambda line: "/" in line) >= 0.6:
+        return _runs_of_paths
     if share(lines, _MODE.match) >= 0.95:
         return tables.shorten_without_heading
     return tables.shorten if tables.recognises(lines) else None
@@ -97,6 +104,20 @@ def _paths(lines: list[str], omitted: Omissions) -> list[str]:
         elif line:
             others.append(line)
     return root.lines(omitted) + others
+
+
+def _is_lone_path(line: str) -> bool:
+    return bool(_PATH.match(line.lstrip()))
+
+
+def _runs_of_paths(lines: list[str], omitted: Omissions) -> list[str]:
+    """A long list of paths amid other lines, which stay as they are."""
+    kept: list[str] = []
+    for in_run, group in groupby(lines, _is_lone_path):
+        run = list(group)
+        is_list = in_run and len(run) >= MIN_RUN
+        kept += _paths([line.lstrip() for line in run], omitted) if is_list else run
+    return kept
 
 
 def _sized_paths(lines: list[str], omitted: Omissions) -> list[str]:

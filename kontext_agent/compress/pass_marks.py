@@ -17,7 +17,7 @@ _CERTAIN = re.compile(
 _WORD = r"[\[(]?(?:ok|OK|[Pp]ass(?:ed)?|PASS(?:ED)?|SUCCESS|[✓✔√+](?=\])|[✓✔√])[\])]?"
 _DURATION = r"[\[(]?[<\s]{0,9}+\d[\d.]*+ ?(?:[nµum]?s|secs?|seconds|(?=\)))[\])]?"
 _AT_START = re.compile(rf"(?:[\d/:\[\]%\s-]|INFO\]){{0,20}}({_WORD}):? ++\S")
-_AT_END = re.compile(rf"(?<=[\s.])({_WORD}|(?<=\s)\.(?=: )):?(?:\s++(?:in )?{_DURATION})?\.?\s*+$")
+_AT_END = re.compile(rf"(?<=[\s.])({_WORD}|(?<=\s)\.(?=: )):?(?:\s++(?:in )?{_DURATION})?[\s.|]*+$")
 # A count, a line of a failure's report, or a comparison.
 _NO_RESULT = re.compile(
     r"(?<!\S)\d++ (?:tests? )?(?:[Pp]assed|failed)|^\s*+(?:[E>+-] |\w++: ++\d++$)|\b(?:FAIL|not ok)"

@@ -55,7 +55,8 @@ _VERSION = re.compile(r"\d\.\d")
 MIN_STEPS = 4
 # A container build puts its step and the seconds before what the step prints.
 _IN_STEP = re.compile(r"#\d++ \d++\.\d++ ")
-_PERCENT = re.compile(r"([^\d%]{0,40}+)(\d{1,3})(?:\.\d++)?%")
+_PERCENT = re.compile(r"([^\d%]{0,40}+|.{0,20}?[.#=█━]{10}[^\d%]*+)(\d{1,3})(?:\.\d++)?%")
+_BAR = re.compile(r"[.#=█━]{10}")
 _NAME = re.compile(r"\S*[/_.-]\w\S*")
 
 
@@ -86,11 +87,12 @@ def progress_lines(lines: list[str]) -> list[bool]:
 
 
 def rising_percentages(lines: list[str]) -> set[int]:
-    """Lines that start alike, and go on to a percentage that climbs to its end."""
+    """Lines that start alike or with a bar, and go on to a percentage that climbs to its end."""
     series: dict[str, dict[int, int]] = defaultdict(dict)
     for at, line in enumerate(lines):
         if found := _PERCENT.match(line):
-            series[found[1].rstrip()][at] = int(found[2])
+            start = "bar" if _BAR.search(found[1]) else found[1].rstrip()
+            series[start][at] = int(found[2])
     rising: set[int] = set()
     for start, percents in series.items():
         values = list(percents.values())

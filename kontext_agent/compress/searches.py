@@ -16,7 +16,7 @@ _HEADING_COST = 30  # in characters
 # A drive, or the revision that `git grep` searched, may come before the path.
 _NUMBERED = re.compile(r"((?:[\w.~^/-]{1,40}+:(?=[^\d\s]))??[^\s:][^:]{0,400}+):(\d++):(.*)")
 _UNNUMBERED = re.compile(r"([^\s:/]*+/[^\s:]++|[\w-]++\.[a-z]{1,4}(?=:[^ ]|:  )):()(.*)")
-_UNDER_HEADING = re.compile(r"(\d++)([:-])(.*)")
+_UNDER_HEADING = re.compile(r"(\d++)([:=-])(.*)")
 _PATH = re.compile(r"(?:[\w.~^/-]++:)?[^\s:]*[A-Za-z][^\s:]*$|[\w./ -]+\.[A-Za-z]\w*$")
 _NO_PATH = re.compile(r"^//|,.*,")
 _COUNT = re.compile(r"[^:]++:\d++$")

@@ -19,6 +19,7 @@ _COUNTS = re.compile(
     r"|(?:ok|FAIL) *\t\S|(?:\[\w+\] )?Tests run: \d|\d+ (?:examples?|runs|tests?), \d+ "
     r"|\d+% tests passed|\[ +PASSED +\] \d|=+ test session starts =|(?:Passed|Failed)! +- Failed"
     r"| +\d+ (?:tests? (?:passed|failed)|passed \([\d.]+m?s?\))$|Files=\d+, Tests=\d"
+    r"|\W*+(?:\S++ ++){0,8}\d++ (?:passed, \d++ failed|failed, \d++ passed)(?:$|, \d| in \d| \()"
     # Any other runner: a line that is only counts, of which one is of passes or failures.
     r"|(?=.*(?i:\d (?:\w+ )?(?:pass|fail)|(?:passed|failed|failures): +\d))[\W\d]*+"
     r"(?:(?i:tests?|specs?|examples?|scenarios?|steps?|features?|assertions?|checks?|total|of|and"
@@ -107,7 +108,7 @@ def _is_noise(line: str, started: bool) -> bool:
 
 
 def _is_sentence(line: str) -> bool:
-    return line[0].isalpha() and line.count(" ") >= 8 and not ("::" in line or "..." in line)
+    return line[0].isalpha() and len(line.split()) > 8 and not ("::" in line or "..." in line)
 
 
 def _without_percent(line: str) -> str:

@@ -189,3 +189,33 @@ def test_rows_with_permissions_in_an_unknown_layout_state_shared_columns_once():
         *(f"{n}k my file {n}" for n in range(1, 7)),
         "- docs\tc1=drwxr-xr-x",
     ]
+
+
+def test_a_long_list_of_paths_amid_other_lines_becomes_a_tree():
+    names = [f"{letter}.py" for letter in "abcdefghijklmnopqrst"]
+    lines = ["Name: shop", "Files:", *(f"  shop/{name}" for name in names), "error: no licence"]
+    assert short(lines) == ["Name: shop", "Files:", f"shop/ {' '.join(names)}", lines[-1]]
+
+
+def test_bars_that_fill_up_are_progress_whatever_comes_before_them():
+    bars = [f"{n * 50:6}K .......... .......... {n * 10:3}% 2M 0s" for n in range(1, 11)]
+    assert short(["Saving to: a.bin", *bars, "ERROR 404: b.bin"])[:2] == [
+        "Saving to: a.bin",
+        "ERROR 404: b.bin",
+    ]
+
+
+def test_padded_results_between_bars_are_a_test_run():
+    rows = [f"{f'Parked For {n} Hours':60}| {'FAIL' if n == 4 else 'PASS'} |" for n in range(9)]
+    counts = "  Summary [0.8s] 9 tests run: 8 passed, 1 failed"
+    assert short([*rows, counts, "Report: report.html"])[:2] == [rows[4], counts]
+
+
+def test_a_search_under_headings_may_name_each_matchs_function():
+    rows = ["3=def total(items):", *(f"{n}:        raise Empty" for n in range(9, 14))]
+    assert short(["shop/cart.py", *rows, "shop/till.py", "2:        raise Shut"])[:4] == [
+        "shop/",
+        " cart.py",
+        "3= def total(items):",
+        "9,10,11,12,13 raise Empty",
+    ]
