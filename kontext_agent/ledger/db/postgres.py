@@ -27,8 +27,9 @@ _PATIENCE = {
 }
 # Whatever the server's default, a writer must see the last writer's commit. One that freezes must
 # not hold up the others for ever.
-_WRITING = """SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-    SET LOCAL idle_in_transaction_session_timeout = '60s'; SET LOCAL jit = off"""
+_WRITING = f"""SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL idle_in_transaction_session_timeout = '60s'; SET LOCAL jit = off;
+    SELECT pg_advisory_xact_lock({_WRITER_LOCK})"""
 # Compiling a report's query takes longer than running it, and its groups should fit in memory.
 # By default, the planner would read all of a table and not a team's part of it through an index.
 _READING = """SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY;
@@ -45,6 +46,7 @@ class Postgres(Database):
     has_summaries = True
 
     def __init__(self, url: str) -> None:
+        self._has_format = False
         try:
             given = conninfo_to_dict(url)
             address = make_conninfo("", **_PATIENCE | given | _trusted_roots(given))
@@ -96,7 +98,6 @@ class Postgres(Database):
     def exclusive(self) -> Iterator[None]:
         with _translated(), self._connection.transaction():
             self.query(_WRITING)
-            self.query("SELECT pg_advisory_xact_lock(?)", [_WRITER_LOCK])
             yield
 
     @contextmanager
@@ -110,9 +111,9 @@ class Postgres(Database):
 
     def format(self) -> int:
         listed = "SELECT 1 FROM pg_tables WHERE tablename = ? AND schemaname = current_schema()"
-        if self.value(listed, ["ledger_format"]) is None:
-            return 0
-        return int(self.value("SELECT version FROM ledger_format"))
+        # Every write asks for the format, and the list of tables is slow to search.
+        self._has_format = self._has_format or bool(self.value(listed, ["ledger_format"]))
+        return int(self.value("SELECT version FROM ledger_format")) if self._has_format else 0
 
     def set_format(self, version: int) -> None:
         self.query("CREATE TABLE IF NOT EXISTS ledger_format (version INTEGER NOT NULL)")
