@@ -11,6 +11,10 @@ _PATH = r"(?P<path>(?:[A-Za-z]:)?[^\s:(][^:(]{0,300}+)(?<![ T\[]\d\d)(?<!^\d\d)"
 _PLACE = r"(?P<place>:\d++(?::\d++)?|(?<=\w)\(\d++(?:,\d++){0,3}\)|:\[\d++,\d++\])"
 _SEVERITY = r"(?i:(?:fatal )?error|warning|note|info|help)\b|[A-Z]{1,5}\d{2,5}\b"
 _ONE_LINE = re.compile(rf" {{0,4}}{_PATH}{_PLACE}(?::| -) (?P<message>(?:{_SEVERITY}).*)")
+# A line may be counted within a part of the file, as in `cmd.py:docstring of cmd:8`.
+_IN_A_PART = re.compile(
+    rf"(?P<path>[^\s:]++:[a-z][\w. ]{{0,200}}+){_PLACE}: (?P<message>(?:{_SEVERITY}).*)"
+)
 # With a column and one space, it is no search: that puts the line's own text after the colon.
 _NO_SEVERITY = re.compile(
     r"(?:vet: )?(?P<path>[^\s:]++)(?<=[a-z])(?P<place>:\d++:\d++): (?P<message>[^\s*].*)"
@@ -51,9 +55,10 @@ def parse(line: str) -> Diagnostic | None:
         return Diagnostic(
             found["path"], found["place"].removeprefix(":"), found["level"] + found["message"]
         )
-    if found := _ONE_LINE.match(line) or _NO_SEVERITY.match(line) or _NO_COLON.match(line):
-        message = _PROJECT.sub(r" [\1]", found["message"])
-        return Diagnostic(found["path"], found["place"].removeprefix(":"), message)
+    for shape in (_ONE_LINE, _NO_SEVERITY, _NO_COLON, _IN_A_PART):
+        if found := shape.match(line):
+            message = _PROJECT.sub(r" [\1]", found["message"])
+            return Diagnostic(found["path"], found["place"].removeprefix(":"), message)
     return None
 
 

@@ -24,6 +24,7 @@ _STATUS = re.compile(
 )
 _HTTP_CODES = {str(status.value) for status in HTTPStatus} | {"499"}
 _FAILURE = re.compile(r"[a-z](?:Error|Exception)\b|\b[Tt]imed out|^[EWF]\d{4} ")
+_VERSION = re.compile(r"v?(?:\d++:)?\d++(?:(?:\.\d++)*+[-+~][\w.+~-]++|(?:\.\d++){2})")
 # A UUID, an address, a hash, a random mix of letters and digits, or a number with its unit.
 _VALUE = re.compile(
     r"(?<![A-Za-z0-9])(?:[0-9a-f]{8}-[0-9a-f-]{27}|0x[0-9a-fA-F]++|(?=[a-f]*+\d)[0-9a-f]{6,}+\b"
@@ -132,12 +133,22 @@ def _summary(entries: list[str]) -> str:
     rows = [_parts(TIME.sub("", entry)) for entry in entries]
     if len(set(map(len, rows))) > 1:
         rows = [TIME.sub("", entry).split() for entry in entries]
-    notes = [note for cells in zip(*rows, strict=False) for note in _differences(cells)]
+    notes = [note for cells in _columns(rows) for note in _differences(cells)]
     return f" [×{len(entries)}{'; '.join([until, *notes])}]"
 
 
 def _parts(text: str) -> list[str]:
     return re.findall(r'[^\s=",]++', text)
+
+
+def _columns(rows: list[list[str]]) -> list[tuple[str, ...]]:
+    """A version belongs to the name before it, and is listed with that name."""
+    columns: list[tuple[str, ...]] = []
+    for cells in zip(*rows, strict=False):
+        if columns and all(map(_VERSION.fullmatch, cells)) and len(set(map(form, columns[-1]))) > 1:
+            cells = tuple(map(" ".join, zip(columns.pop(), cells, strict=True)))
+        columns.append(cells)
+    return columns
 
 
 def _differences(cells: tuple[str, ...]) -> list[str]:

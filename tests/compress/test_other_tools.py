@@ -203,3 +203,16 @@ def test_a_long_json_value_is_named_unless_the_data_has_the_mark():
         "Fetched 1 page",
     ]
     assert short([json.dumps(data | {"d": "§1"}, ensure_ascii=False)])[0].count(url) == 3
+
+
+@pytest.mark.parametrize("version", ["1.{}.0", "v2.0.{}", "0.{}-2", "1:3.{}+dfsg-1"])
+def test_a_log_lists_each_name_with_its_version(version):
+    named = [f"{name} {version.format(n)}" for n, name in enumerate(NAMES)]
+    shown = short([f"2026-01-05 10:00:00 status installed {one}" for one in named])
+    assert len(shown) == 3
+    assert all(one in shown[0] for one in named)
+
+
+def test_findings_in_a_part_of_a_file_are_grouped():
+    lines = [f"app/cmd.py:docstring of app.cmd:{n}: WARNING: Unknown target" for n in (8, 10, 12)]
+    assert short(lines) == ["app/cmd.py:docstring of app.cmd:8 10 12 WARNING: Unknown target"]
