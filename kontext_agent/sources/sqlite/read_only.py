@@ -42,7 +42,7 @@ def snapshot(path: str) -> Iterator[sqlite3.Connection]:
         raise OSError(errno.EINVAL, "Not a regular file")
     address = f"file:{quote(os.fsencode(path))}?mode=ro" + ("" if before.log else "&immutable=1")
     try:
-        with closing(sqlite3.connect(address, BUSY_SECONDS, uri=True)) as db:
+        with closing(sqlite3.connect(address, timeout=BUSY_SECONDS, uri=True)) as db:
             db.text_factory = lambda text: text.decode(errors="replace")
             db.execute("BEGIN")
             yield db
