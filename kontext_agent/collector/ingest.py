@@ -111,24 +111,28 @@ def store(db: Database, decoded: Decoded, grant: Grant, prices: PriceTable) -> b
     # Writers take turns, so the arithmetic is done first. It is rarely out of date by our turn.
     seen = writes.last_revision(db)
     change = plan(reporter, _computing)
-    ids = list({*ids, *(entry.request.id for entry in change.after)})
+    touched = {*ids, *(entry.request.id for entry in change.after)}
+    ledger_id = LEDGER_ID.get(db)
     with transaction(db):
         planned_for, reporter = reporter, reporter_of(db, grant.id, sender)
         # Not merely equal: any administrator's change may have deleted requests of the plan.
-        if reporter is not planned_for or writes.changed_since(db, seen, ids):
+        if reporter is not planned_for or touched & writes.ids_changed_since(db, seen):
             change = plan(reporter, nullcontext())  # a writer must wait for nobody
         change.write(db)
-        warning = _note_heartbeat(db, reporter, sender, grant) if reporter.person else _ERASED
-        return batch.Receipt(
-            LEDGER_ID.get(db),
-            len(decoded.requests),
-            decoded.rejected,
-            (*NEWER_FIELDS, "span", "setup"),
-            person=reporter.person,
-            ignored=dict(change.ignored),
-            warning=_OF_ANOTHER if change.ignored[writes.OTHER_PERSON] else warning,
-            held=streams.advance(db, sender),
-        )
+        held = streams.advance(db, sender)
+        device = _device_of(reporter, sender, grant)
+        if reporter.person:
+            fleet.note_heartbeat(db, device)
+    return batch.Receipt(
+        ledger_id,
+        len(decoded.requests),
+        decoded.rejected,
+        (*NEWER_FIELDS, "span", "setup"),
+        person=reporter.person,
+        ignored=dict(change.ignored),
+        warning=_warning(db, device, change),
+        held=held,
+    )
 
 
 def _envelope(text: bytes) -> _Envelope:
@@ -147,9 +151,8 @@ def _check_version(version: int) -> None:
         raise Refused(400, f"This collector takes batches of version {batch.VERSION} only.")
 
 
-def _note_heartbeat(db: Database, reporter: Reporter, sender: batch.Sender, grant: Grant) -> str:
-    """Returns a warning for the sender, if there is one."""
-    device = fleet.Device(
+def _device_of(reporter: Reporter, sender: batch.Sender, grant: Grant) -> fleet.Device:
+    return fleet.Device(
         reporter.person,
         reporter.device,
         sender.version,
@@ -161,7 +164,13 @@ def _note_heartbeat(db: Database, reporter: Reporter, sender: batch.Sender, gran
         sender.setup or None,
         grant.id,
     )
-    fleet.note_heartbeat(db, device)
+
+
+def _warning(db: Database, device: fleet.Device, change: writes.Change) -> str:
+    if change.ignored[writes.OTHER_PERSON]:
+        return _OF_ANOTHER
+    if not device.person:
+        return _ERASED
     return _NAME_CLASH if fleet.has_namesake(db, device) else ""
 
 

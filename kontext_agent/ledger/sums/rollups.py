@@ -35,11 +35,18 @@ class Rollup(NamedTuple):
         return changes
 
     def add(self, db: Database, changes: Sums) -> None:
-        rows = [(*key, *n[:-1], *divmod(n[-1], MICRO)) for key, n in changes.items() if any(n)]
+        self.add_rows(db, self.rows(changes))
+
+    def rows(self, changes: Sums) -> list[Row]:
+        """The part of `add` that can be done before the writer's turn."""
+        return [(*key, *n[:-1], *divmod(n[-1], MICRO)) for key, n in changes.items() if any(n)]
+
+    def add_rows(self, db: Database, rows: list[Row]) -> None:
         if not rows:
             return
         db.add_to(self.table, self.keys, (*self.measures, "cost_micro", "cost_pico"), rows)
-        if shrunk := [key for key, values in changes.items() if values[0] < 0]:
+        width = len(self.keys)
+        if shrunk := [row[:width] for row in rows if row[width] < 0]:
             match = " AND ".join(f"{name} = ?" for name in self.keys)
             db.run_many(f"DELETE FROM {self.table} WHERE {match} AND requests = 0", shrunk)
 

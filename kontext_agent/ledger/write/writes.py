@@ -30,7 +30,7 @@ class Change:
         self.before, self.after = before, after
         self.ignored: Counter[str] = Counter()
         changed = (CHARGES,) if only_breakdowns else ROLLUPS
-        self._sums = [(rollup, rollup.less(rollup.sum(after), before)) for rollup in changed]
+        self._sums = [(r, r.rows(r.less(r.sum(after), before))) for r in changed]
         self._rows = entries.prepare(after)
 
     def write(self, db: Database) -> None:
@@ -43,8 +43,8 @@ class Change:
                 entry.revision = revision
             LAST_REVISION.set(db, last + len(self.after))
             entries.insert(db, self.after, self._rows)
-        for rollup, changes in self._sums:
-            rollup.add(db, changes)
+        for rollup, rows in self._sums:
+            rollup.add_rows(db, rows)
 
 
 def record(
@@ -143,6 +143,11 @@ def changed_since(db: Database, revision: int, ids: Sequence[str]) -> bool:
     among, listed = db.among("id", ids)
     sql = f"SELECT COUNT(*) FROM requests WHERE revision > ? AND {among}"
     return bool(db.value(sql, [revision, listed]))
+
+
+def ids_changed_since(db: Database, revision: int) -> set[str]:
+    """If the revision is recent, this is quicker than `changed_since` for a whole batch."""
+    return {name for (name,) in db.query("SELECT id FROM requests WHERE revision > ?", [revision])}
 
 
 def any_pruned(db: Database) -> bool:
