@@ -18,6 +18,7 @@ from kontext_agent.ledger.db import entries
 from kontext_agent.ledger.db.database import Database
 from kontext_agent.ledger.db.facts import LEDGER_ID
 from kontext_agent.ledger.schema import transaction
+from kontext_agent.ledger.sums import pending_charges
 from kontext_agent.ledger.tables import fleet, streams
 from kontext_agent.ledger.tables.access import Grant
 from kontext_agent.ledger.write import writes
@@ -118,11 +119,12 @@ def store(db: Database, decoded: Decoded, grant: Grant, prices: PriceTable) -> b
         # Not merely equal: any administrator's change may have deleted requests of the plan.
         if reporter is not planned_for or touched & writes.ids_changed_since(db, seen):
             change = plan(reporter, nullcontext())  # a writer must wait for nobody
-        change.write(db)
+        change.write(db, leave_pending=True)
         held = streams.advance(db, sender)
         device = _device_of(reporter, sender, grant)
         if reporter.person:
             fleet.note_heartbeat(db, device)
+    pending_charges.apply_if_due(db, change.revisions)
     return batch.Receipt(
         ledger_id,
         len(decoded.requests),

@@ -9,7 +9,7 @@ from kontext_agent.figures import dollars, plural
 from kontext_agent.ledger.db import entries
 from kontext_agent.ledger.db.database import Database
 from kontext_agent.ledger.entry import Entry
-from kontext_agent.ledger.sums import summaries
+from kontext_agent.ledger.sums import pending_charges, summaries
 from kontext_agent.ledger.sums.registry import ROLLUPS
 from kontext_agent.ledger.sums.rollups import MICRO
 from kontext_agent.ledger.write.writes import Change
@@ -57,6 +57,7 @@ def people(db: Database) -> set[str]:
 
 def move(db: Database, where: Where, person: str) -> None:
     """Give the requests to another person. They keep their ids and their rates."""
+    pending_charges.apply(db)
     clauses, after = f"WHERE {where.sql} AND revision > ? ORDER BY revision LIMIT {PAGE}", 0
     while page := entries.find(db, clauses, [*where.parameters, after]):
         after = page[-1].revision
@@ -70,6 +71,7 @@ def give(db: Database, moved: Sequence[Entry], person: str) -> None:
 
 def delete(db: Database, requests: Where, sums: Where) -> None:
     """Both conditions must select the same requests."""
+    pending_charges.apply(db)
     ids = f"SELECT id FROM requests WHERE {requests.sql}"
     db.query(f"DELETE FROM exported WHERE id IN ({ids})", requests.parameters)
     db.query(f"DELETE FROM requests WHERE {requests.sql}", requests.parameters)

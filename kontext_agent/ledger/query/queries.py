@@ -9,7 +9,8 @@ from kontext_agent.ledger.db.database import Database
 from kontext_agent.ledger.entry import Entry
 from kontext_agent.ledger.query import periods
 from kontext_agent.ledger.query.selection import Selection
-from kontext_agent.ledger.sums import summaries
+from kontext_agent.ledger.sums import pending_charges, summaries
+from kontext_agent.ledger.sums.charges import CHARGES
 from kontext_agent.ledger.sums.rollups import MICRO, Rollup, Sums, accumulate
 from kontext_agent.ledger.sums.summaries import Stretch
 from kontext_agent.ledger.sums.totals import TOTALS
@@ -159,13 +160,14 @@ def _ragged_ends(selection: Selection) -> list[tuple[int, int]]:
 def _whole_quarters(
     db: Database, rollup: Rollup, selection: Selection, keys: Sequence[str]
 ) -> Sums:
-    measures = (*rollup.measures, "cost_micro", "cost_pico")
     stored = list(dict.fromkeys("quarter" if key == "day" else key for key in keys))
     stretches = summaries.shortened(_stretches(db, rollup, selection, stored))
-    source, parameters = _source(stretches, selection, stored, measures)
+    if rollup is CHARGES and db.has_summaries:
+        stretches.append(Stretch(pending_charges.TABLE, *_quarters(selection)))
+    source, parameters = _source(stretches, selection, stored, rollup.sums)
     columns = [_day_number(db, selection) if key == "day" else key for key in keys]
     width = len(columns)
-    columns += [f"CAST(SUM({name}) AS BIGINT)" for name in measures]
+    columns += [f"CAST(SUM({name}) AS BIGINT)" for name in rollup.sums]
     grouping = f"GROUP BY {', '.join(str(n + 1) for n in range(width))}" if keys else ""
     rows = db.query(f"SELECT {', '.join(columns)} FROM ({source}) AS parts {grouping}", parameters)
     return {row[:width]: (*row[width:-2], row[-2] * MICRO + row[-1]) for row in rows if row[width]}
@@ -186,7 +188,9 @@ def _source(
     for table, first, end, sign in stretches:
         where, more = selection.conditions("quarter", first, end)
         columns = ", ".join([*keys, *(f"{sign}{name} AS {name}" for name in measures)])
-        selects.append(f"SELECT {columns} FROM {table} {where} AND requests != 0")
+        # A pending row is a difference, which can change a cost and no count.
+        where += "" if table == pending_charges.TABLE else " AND requests != 0"
+        selects.append(f"SELECT {columns} FROM {table} {where}")
         parameters += more
     return " UNION ALL ".join(selects), parameters
 

@@ -28,6 +28,11 @@ class Rollup(NamedTuple):
     measures: tuple[str, ...]
     sum: Callable[[Iterable[Entry]], Sums]
 
+    @property
+    def sums(self) -> tuple[str, ...]:
+        """The columns that are added up."""
+        return (*self.measures, "cost_micro", "cost_pico")
+
     def less(self, sums: Sums, removed: Iterable[Entry]) -> Sums:
         changes = sums.copy()
         for key, values in self.sum(removed).items():
@@ -44,7 +49,7 @@ class Rollup(NamedTuple):
     def add_rows(self, db: Database, rows: list[Row]) -> None:
         if not rows:
             return
-        db.add_to(self.table, self.keys, (*self.measures, "cost_micro", "cost_pico"), rows)
+        db.add_to(self.table, self.keys, self.sums, rows)
         width = len(self.keys)
         if shrunk := [row[:width] for row in rows if row[width] < 0]:
             match = " AND ".join(f"{name} = ?" for name in self.keys)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kontext_agent.dimensions import DIMENSIONS
 from kontext_agent.ledger.db.database import Database, adding
+from kontext_agent.ledger.sums import pending_charges
 from kontext_agent.ledger.sums.charges import CHARGES
 from kontext_agent.ledger.sums.registry import ROLLUPS
 from kontext_agent.ledger.sums.rollups import Rollup
@@ -45,7 +46,7 @@ class Summary(NamedTuple):
         return ", ".join([f"quarter / {self.span} * {self.span}", *self.keys[1:]])
 
     def insert_from(self, source: str) -> str:
-        sums = ", ".join(f"SUM({name})" for name in _sums(self.rollup))
+        sums = ", ".join(f"SUM({name})" for name in self.rollup.sums)
         select = f"SELECT {self.groups}, {sums} FROM {source} GROUP BY {self.groups}"
         return f"INSERT INTO {self.table} {select}"
 
@@ -107,6 +108,7 @@ def shortened(covering: list[Stretch]) -> list[Stretch]:
 
 
 def drop(db: Database) -> None:
+    pending_charges.drop(db)
     for summary in SUMMARIES:
         db.query(f"DROP TABLE IF EXISTS {summary.table}")
     for rollup in ROLLUPS:
@@ -120,7 +122,7 @@ def build(db: Database) -> None:
         table, rollup, keys = summary.table, summary.rollup, ", ".join(summary.keys)
         db.query(
             f"CREATE TABLE {table} WITH (fillfactor = 85) AS"
-            f" SELECT {keys}, {', '.join(_sums(rollup))} FROM {rollup.table} WITH NO DATA"
+            f" SELECT {keys}, {', '.join(rollup.sums)} FROM {rollup.table} WITH NO DATA"
         )
         # In order, so that a person's rows of a day share a few pages, as they do from a batch.
         db.query(f"{summary.insert_from(rollup.table)} ORDER BY {summary.groups}")
@@ -132,17 +134,18 @@ def build(db: Database) -> None:
         for change in _CHANGES:
             for statement in _trigger(rollup, change):
                 db.query(statement)
+    pending_charges.create(db)
 
 
 def _trigger(rollup: Rollup, change: str) -> Iterator[str]:
     name, sides = _trigger_name(rollup, change), _CHANGES[change]
     signed = " UNION ALL ".join(
-        f"SELECT {', '.join([*rollup.keys, *(f'{sign}{n} AS {n}' for n in _sums(rollup))])}"
+        f"SELECT {', '.join([*rollup.keys, *(f'{sign}{n} AS {n}' for n in rollup.sums)])}"
         f" FROM {side}_rows"
         for side, sign in sides.items()
     )
     steps = (
-        f"{s.insert_from(f'({signed}) AS changes')} {adding(s.table, s.keys, _sums(rollup))}"
+        f"{s.insert_from(f'({signed}) AS changes')} {adding(s.table, s.keys, rollup.sums)}"
         for s in SUMMARIES
         if s.rollup is rollup
     )
@@ -161,7 +164,3 @@ def _trigger(rollup: Rollup, change: str) -> Iterator[str]:
 
 def _trigger_name(rollup: Rollup, change: str) -> str:
     return f"summarise_{rollup.table}_{change.lower()}"
-
-
-def _sums(rollup: Rollup) -> tuple[str, ...]:
-    return (*rollup.measures, "cost_micro", "cost_pico")

@@ -9,6 +9,7 @@ from kontext_agent.ledger.db import entries
 from kontext_agent.ledger.db.database import Database
 from kontext_agent.ledger.db.facts import LAST_REVISION, PERSON
 from kontext_agent.ledger.entry import Entry
+from kontext_agent.ledger.sums import pending_charges
 from kontext_agent.ledger.sums.charges import CHARGES
 from kontext_agent.ledger.sums.registry import ROLLUPS
 from kontext_agent.pricing.cost import total_cost
@@ -33,7 +34,14 @@ class Change:
         self._sums = [(r, r.rows(r.less(r.sum(after), before))) for r in changed]
         self._rows = entries.prepare(after)
 
-    def write(self, db: Database) -> None:
+    @property
+    def revisions(self) -> range:
+        """Those that `write` gave."""
+        first = self.after[0].revision if self.after else 0
+        return range(first, first + len(self.after))
+
+    def write(self, db: Database, leave_pending: bool = False) -> None:
+        """With `leave_pending`, the caller sees to it that `pending_charges` are applied."""
         if self.before:
             revisions = [(old.revision,) for old in self.before]
             db.run_many("DELETE FROM requests WHERE revision = ?", revisions)
@@ -44,7 +52,12 @@ class Change:
             LAST_REVISION.set(db, last + len(self.after))
             entries.insert(db, self.after, self._rows)
         for rollup, rows in self._sums:
-            rollup.add_rows(db, rows)
+            if rollup is not CHARGES or not db.has_summaries:
+                rollup.add_rows(db, rows)
+            elif rows:
+                pending_charges.append(db, rows)
+                if not leave_pending:
+                    pending_charges.apply(db)
 
 
 def record(
