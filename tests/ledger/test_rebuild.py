@@ -2,7 +2,7 @@
 
 from kontext_agent.ledger import schema
 from kontext_agent.ledger.schema import open_ledger, transaction
-from kontext_agent.ledger.sums import registry
+from kontext_agent.ledger.sums import pending_charges, registry
 from kontext_agent.ledger.sums.rollups import MICRO
 from tests.collector.sample_fleet import people
 from tests.support.requests import NOON, record
@@ -10,6 +10,7 @@ from tests.support.requests import NOON, record
 
 def sums_in(db):
     """A cost's two columns depend on the order of adding, and their total does not."""
+    pending_charges.apply(db)
     cost = f"cost_micro * {MICRO} + cost_pico"
     return {
         table: sorted(db.query(f"SELECT {', '.join(keys + measures)}, {cost} FROM {table}"))

@@ -10,7 +10,7 @@ REBUILD_PAGE = 5_000
 
 
 def rebuild(db: Database) -> None:
-    """The caller holds the transaction."""
+    """The caller holds the transaction, and has applied any pending charges."""
     for rollup in ROLLUPS:
         db.query(f"DELETE FROM {rollup.table}")
     clauses, after = "WHERE revision > ? ORDER BY revision LIMIT ?", 0
