@@ -12,11 +12,12 @@ from msgspec import Raw, Struct
 from kontext_agent import batch, clock
 from kontext_agent.batch.record import NEWER_FIELDS, Record, from_record
 from kontext_agent.collector.reporter import Reporter, reporter_of
-from kontext_agent.collector.web import Refused
+from kontext_agent.collector.web import Refused, log
 from kontext_agent.ledger.admin import devices
 from kontext_agent.ledger.db import entries
 from kontext_agent.ledger.db.database import Database
 from kontext_agent.ledger.db.facts import LEDGER_ID
+from kontext_agent.ledger.errors import LedgerUnavailable
 from kontext_agent.ledger.schema import transaction
 from kontext_agent.ledger.sums import pending_charges
 from kontext_agent.ledger.tables import fleet, streams
@@ -124,7 +125,10 @@ def store(db: Database, decoded: Decoded, grant: Grant, prices: PriceTable) -> b
         device = _device_of(reporter, sender, grant)
         if reporter.person:
             fleet.note_heartbeat(db, device)
-    pending_charges.apply_if_due(db, change.revisions)
+    try:
+        pending_charges.apply_if_due(db, change.revisions)
+    except LedgerUnavailable as error:  # the batch is stored, and a later one tries again
+        log.warning("Pending charges were not summed, which slows the Why view. %s", error)
     return batch.Receipt(
         ledger_id,
         len(decoded.requests),

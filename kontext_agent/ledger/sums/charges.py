@@ -8,6 +8,9 @@ from kontext_agent.ledger.db.database import Row
 from kontext_agent.ledger.entry import Entry
 from kontext_agent.ledger.sums.rollups import SLICE, Rollup, Sums, slice_of
 
+# A row of PostgreSQL's index holds 2,704 bytes, and a person, a name and a detail need the rest.
+MAX_NAMES_BYTES = 1_700
+
 
 def _sum_charges(entries: Iterable[Entry]) -> Sums:
     """A request has dozens of charges, so each is added in place, under a short key."""
@@ -24,8 +27,16 @@ def _sum_charges(entries: Iterable[Entry]) -> Sums:
                 else:
                     sums[key] = [1, c.tokens, c.new_tokens, c.cost]
     return {
-        start + key: tuple(total) for start, sums in slices.items() for key, total in sums.items()
+        start + key: tuple(total)
+        for start, sums in slices.items()
+        if _fits_an_index(start)
+        for key, total in sums.items()
     }
+
+
+def _fits_an_index(start: Row) -> bool:
+    """A request whose names do not fit is left as not analysed."""
+    return len("".join(start[SLICE.index("person") + 1 :]).encode()) <= MAX_NAMES_BYTES
 
 
 CHARGES = Rollup(

@@ -37,6 +37,8 @@ def create(db: Database) -> None:
     keys = ", ".join(CHARGES.keys)
     sums = ", ".join(f"SUM({name})" for name in CHARGES.sums)
     db.query(f"CREATE TABLE {TABLE} (LIKE charges)")
+    # With no key, a server that publishes its changes would refuse to delete a row.
+    db.query(f"ALTER TABLE {TABLE} REPLICA IDENTITY FULL")
     db.query(
         f"""CREATE FUNCTION apply_{TABLE}() RETURNS void LANGUAGE plpgsql SET jit = off AS $$
         DECLARE emptied tid[];

@@ -108,6 +108,8 @@ def shortened(covering: list[Stretch]) -> list[Stretch]:
 
 
 def drop(db: Database) -> None:
+    # A name that this schema lacks must not be found in another ledger's.
+    db.query("SELECT set_config('search_path', quote_ident(current_schema()), true)")
     pending_charges.drop(db)
     for summary in SUMMARIES:
         db.query(f"DROP TABLE IF EXISTS {summary.table}")
