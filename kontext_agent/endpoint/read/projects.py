@@ -38,13 +38,17 @@ def locate(cwd: str, earlier: Sequence[str], so_far: Project, remote_name: str) 
         return project
     if cwd == first:
         # Under a home that is kept in git, this corrects a stored request that has the home's name.
-        under_dotfiles = os.path.isdir(cwd) and os.path.exists(f"{own_home()}/.git")
-        return Project(project.name, PROJECT_LIKELY) if under_dotfiles else project
+        return Project(project.name, PROJECT_LIKELY) if _is_under_dotfiles(cwd) else project
     is_scratch = _TEMPORARY.match(cwd) and not _TEMPORARY.match(first)
     is_no_repository = so_far.rank == PROJECT_CERTAIN and os.path.isdir(cwd)
     if is_scratch or is_no_repository or is_home(cwd) or not project.name:
         return so_far
     return Project(project.name, PROJECT_LIKELY)
+
+
+@lru_cache(maxsize=256)
+def _is_under_dotfiles(cwd: str) -> bool:
+    return os.path.isdir(cwd) and os.path.exists(f"{own_home()}/.git")
 
 
 @lru_cache(maxsize=256)
