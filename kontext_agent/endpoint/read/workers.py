@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from kontext_agent import system
 from kontext_agent.agents.registry import source_of
+from kontext_agent.endpoint.memory import keep_freed_blocks
 from kontext_agent.errors import KontextError
 from kontext_agent.sources.source import Cursor, Transcript
 
@@ -98,6 +99,7 @@ def _become_worker(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    keep_freed_blocks()
     system.lower_priority()  # for the user's programs, and for the caller that all wait for
     threading.Thread(target=_die_with_parent, daemon=True).start()
 
