@@ -15,10 +15,10 @@ from kontext_agent.ledger.query import queries
 from kontext_agent.ledger.query.selection import Selection
 from kontext_agent.ledger.sums import pending_charges
 from kontext_agent.ledger.sums.charges import CHARGES
-from kontext_agent.ledger.sums.rollups import accumulate
 from kontext_agent.usage import MAX_NAME_BYTES
 from tests.collector.helpers import site_on
 from tests.collector.sample_fleet import people
+from tests.ledger.test_summaries import added_up
 from tests.support.requests import NOON, request
 
 [PERSON] = people(1, projects=1)
@@ -36,13 +36,10 @@ def pending(site):
 
 
 def check_sums(db):
-    whole = CHARGES.sum(entries.find(db, ""))
-    assert whole
+    stored = entries.find(db, "")
+    assert CHARGES.sum(stored)
     for keys in (CHARGES.keys, ("charge",), ("person", "name"), ("model", "detail")):
-        expected = {}
-        for key, values in whole.items():
-            accumulate(expected, tuple(key[CHARGES.keys.index(k)] for k in keys), values)
-        assert queries.summed(db, CHARGES, Selection(), keys) == expected
+        assert queries.summed(db, CHARGES, Selection(), keys) == added_up(CHARGES, stored, keys)
 
 
 def draft(final):

@@ -63,13 +63,17 @@ def selections(everything, count):
         )
 
 
+def added_up(rollup, chosen, keys):
+    sums = {}
+    for key, values in rollup.sum(chosen).items():
+        accumulate(sums, tuple(key[rollup.keys.index(k)] for k in keys), values)
+    return sums
+
+
 def check(db, everything, count):
     for selection, keys, chosen in selections(everything, count):
         for rollup in (TOTALS, COSTS, CHARGES):
-            expected = {}
-            for key, values in rollup.sum(chosen).items():
-                accumulate(expected, tuple(key[rollup.keys.index(k)] for k in keys), values)
-            assert queries.summed(db, rollup, selection, keys) == expected
+            assert queries.summed(db, rollup, selection, keys) == added_up(rollup, chosen, keys)
         costs = Tally()
         for entry in chosen:
             costs[entry.request.session_id] += entry.cost or 0

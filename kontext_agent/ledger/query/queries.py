@@ -52,7 +52,9 @@ def session_parts(db: Database, selection: Selection, timed: bool) -> tuple[str,
     """A query for parts of sessions: `session`, `quarter` if timed, `cost_micro`, `cost_pico`."""
     keys = ["session", "quarter"] if timed else ["session"]
     stretches = _stretches(db, TOTALS, selection, keys)
-    source, parameters = _source(stretches, selection, keys, ["cost_micro", "cost_pico"])
+    costs = ["cost_micro", "cost_pico"]
+    # A summary keeps a row of zeros for a session whose requests have gone.
+    source, parameters = _source(stretches, selection, keys, costs, "requests != 0")
     own = f"session, timestamp / {QUARTER_HOUR}" if timed else "session"
     for start, stop in _ragged_ends(selection):
         where, more = selection.conditions("timestamp", start, stop)
@@ -182,15 +184,17 @@ def _stretches(
 
 
 def _source(
-    stretches: list[Stretch], selection: Selection, keys: list[str], measures: Sequence[str]
+    stretches: list[Stretch],
+    selection: Selection,
+    keys: list[str],
+    measures: Sequence[str],
+    condition: str = "TRUE",
 ) -> tuple[str, list[Any]]:
     selects, parameters = [], []
     for table, first, end, sign in stretches:
         where, more = selection.conditions("quarter", first, end)
         columns = ", ".join([*keys, *(f"{sign}{name} AS {name}" for name in measures)])
-        # A pending row is a difference, which can change a cost and no count.
-        where += "" if table == pending_charges.TABLE else " AND requests != 0"
-        selects.append(f"SELECT {columns} FROM {table} {where}")
+        selects.append(f"SELECT {columns} FROM {table} {where} AND {condition}")
         parameters += more
     return " UNION ALL ".join(selects), parameters
 
