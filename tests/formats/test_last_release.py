@@ -103,6 +103,14 @@ def test_a_ledger_spool_and_collector_database_open_whole(
     assert collector.total()["requests"] == len(truth(*made, late))
 
 
+def test_why_says_that_an_upgraded_ledger_is_not_analysed_yet(old_machine, machine):
+    made = work(machine.home)
+    old_machine.run("import")
+    assert machine.json("why")["notes"] == [f"Not analysed yet: {len(made)} transcripts."]
+    machine.run("import")
+    assert not machine.json("why")["notes"]
+
+
 @pytest.mark.parametrize("transcripts", ["kept", "deleted"])
 def test_what_the_last_release_recorded_can_be_excluded(old_machine, machine, transcripts):
     personal = work(machine.home, f"{machine.home}/personal/shop")

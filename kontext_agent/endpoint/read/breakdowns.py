@@ -73,7 +73,10 @@ def _weigh_round(
 
 def why_not_weighed(db: Database, selection: Selection) -> list[str]:
     """A sentence for each thing that is wrong with the selection's transcripts."""
-    problems = Counter(weighing.problem_of(db, t.id) for t in _outstanding(db, selection))
+    # Weighing has caught up with a reader that must start again, as it must after an upgrade.
+    unread = [t for t in transcripts.registered(db) if not (t.signature or t.problem)]
+    waiting = [*_outstanding(db, selection), *selected_transcripts(db, unread, selection)]
+    problems = Counter({t.id: weighing.problem_of(db, t.id) or "" for t in waiting}.values())
     sentences = []
     for problem, count in problems.most_common():
         some = plural(count, "transcript")
